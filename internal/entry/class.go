@@ -1,0 +1,159 @@
+package entry
+
+// Kind says what an entry is.
+type Kind string
+
+// The kinds of entry.
+const (
+	User       Kind = "user"
+	Assistant  Kind = "assistant"
+	Thinking   Kind = "thinking"
+	ToolUse    Kind = "tool_use"
+	ToolResult Kind = "tool_result"
+	Error      Kind = "error"
+	Hook       Kind = "hook"
+	System     Kind = "system"
+	Progress   Kind = "progress"
+	Summary    Kind = "summary"
+	Unknown    Kind = "unknown"
+)
+
+// Kinds lists every kind.
+var Kinds = []Kind{User, Assistant, Thinking, ToolUse, ToolResult, Error, Hook, System, Progress, Summary, Unknown}
+
+// IsMessage reports whether entries of the kind are level 5 of the spine.
+func (k Kind) IsMessage() bool { return k == User || k == Assistant || k == Thinking }
+
+// Author says who really produced an entry.
+type Author string
+
+// The authors. ByPerson and ByBot occur only in Slack.
+const (
+	ByHuman     Author = "human"
+	ByCaller    Author = "caller"
+	ByAssistant Author = "assistant"
+	ByAgent     Author = "agent"
+	ByTool      Author = "tool"
+	BySystem    Author = "system"
+	ByUnknown   Author = "unknown"
+	ByPerson    Author = "person"
+	ByBot       Author = "bot"
+)
+
+// Authors lists every author.
+var Authors = []Author{ByHuman, ByCaller, ByAssistant, ByAgent, ByTool, BySystem, ByUnknown, ByPerson, ByBot}
+
+// IsUser reports whether the author is whoever drives the agent: a person, or a program in their place.
+func (a Author) IsUser() bool { return a == ByHuman || a == ByCaller }
+
+// Subtypes that mean something outside their reader. A reader may use any other.
+const (
+	Prompt          = "prompt"
+	Command         = "command"
+	Shell           = "shell"
+	Reply           = "reply"
+	Brief           = "brief"
+	Decision        = "decision"
+	Image           = "image"
+	File            = "file"
+	SideFile        = "side_file"
+	CompactBoundary = "compact_boundary"
+	MicroBoundary   = "microcompact_boundary"
+	CompactSummary  = "compact_summary"
+	Damaged         = "damaged"
+	Oversized       = "oversized"
+)
+
+// Topic is the bracketed part of a system entry's label.
+type Topic string
+
+// The topics.
+const (
+	TopicCompact  Topic = "Compact"
+	TopicMetadata Topic = "Metadata"
+	TopicDecision Topic = "User decision"
+	TopicError    Topic = "Error"
+)
+
+// Basis says what sort of evidence decided an author.
+type Basis string
+
+// The bases, strongest first.
+const (
+	Field   Basis = "field"
+	Marker  Basis = "marker"
+	Default Basis = "default"
+)
+
+// Evidence names the rule that decided an author. A rule's name never holds text from a log.
+type Evidence struct {
+	Rule  string `json:"rule"`
+	Basis Basis  `json:"basis"`
+}
+
+// Class is what an entry is, who produced it and how we know. Many entries share one, so it is comparable.
+type Class struct {
+	Kind      Kind
+	Subtype   string
+	Author    Author
+	Speaker   string
+	Topic     Topic
+	Evidence  Evidence
+	Tool      string
+	ToolClass ToolClass
+	Model     string
+}
+
+// Label is the name under which an entry is shown.
+func (c *Class) Label() string {
+	switch c.Author {
+	case ByHuman:
+		return "User"
+	case ByCaller:
+		return qualified("User", c.Speaker, "sdk")
+	case ByAssistant:
+		if c.Kind == User {
+			return orElse(c.Speaker, "Assistant") + " [as user]"
+		}
+		return "Assistant"
+	case ByAgent:
+		return qualified("Agent", c.Speaker, "sub-agent")
+	case ByTool:
+		return qualified("Tool Result", c.Tool, "unknown")
+	case BySystem:
+		if c.Topic == "" {
+			return "System"
+		}
+		return "System [" + string(c.Topic) + "]"
+	case ByPerson:
+		return orElse(c.Speaker, "Person")
+	case ByBot:
+		return qualified("Bot", c.Speaker, "unknown")
+	default:
+		return qualified("Unknown", c.Subtype, "record")
+	}
+}
+
+// TextIsIndexed reports whether the index holds the text. Other text is read from the archive when wanted.
+func (c *Class) TextIsIndexed() bool {
+	return c.Kind.IsMessage() || c.Subtype == CompactSummary || c.Subtype == Decision
+}
+
+// IsBoundary reports whether the entry starts a new context window.
+func (c *Class) IsBoundary() bool { return c.Subtype == CompactBoundary || c.Subtype == MicroBoundary }
+
+// IsPrompt reports whether the entry is of the sort that can open a turn.
+func (c *Class) IsPrompt() bool {
+	return c.Kind == User && c.Author.IsUser() && c.Subtype != Reply
+}
+
+func qualified(name, qualifier, fallback string) string {
+	return name + " [" + orElse(qualifier, fallback) + "]"
+}
+
+func orElse(value, fallback string) string {
+	if value == "" {
+		return fallback
+	}
+	return value
+}

@@ -1,0 +1,98 @@
+// Package entry is the model that every source is read into. It imports nothing of ours.
+package entry
+
+import "time"
+
+// MainThread is the thread of everything that is not part of a sub-agent's run.
+const MainThread = "main"
+
+// Entry is one piece of a conversation with one author.
+type Entry struct {
+	Class
+
+	// A reader fills in these.
+	Session string
+	Native  string // the record's own id; empty asks for one made from the record's hash
+	Part    string // "", "#BLOCK" or "#BLOCK.OFFSET"; see Part
+	Thread  string
+	Time    time.Time
+	Text    string
+	Path    string // the file that a tool call reads or writes
+	Flags   Flags
+	Links   Links
+	Detail  *Detail // only when the record was read in detail
+
+	// The index fills in the rest.
+	ID            string
+	Origin        string
+	Conversation  string
+	Project       string
+	Segment       string // empty in a conversation with no boundary
+	SegmentNumber int    // from 1
+	Turn          string
+	TurnNumber    int // from 1
+	CopyOf        string
+	Chars         int   // length of the text in bytes, known without loading it
+	Seq           int   // position in the conversation, from 0; later arrivals can shift it
+	Row           int64 // this index's own handle; it grows with arrival and is lost in a rebuild
+	Pair          int64 // Row of the call that this answers, or of a call's answer; else 0
+	Source        Location
+}
+
+// Location is where an entry's record lies in its source.
+type Location struct {
+	Path       string `json:"path"`
+	Offset     int64  `json:"offset"`
+	Length     int64  `json:"length"`
+	Machine    string `json:"machine"`
+	Generation int    `json:"generation"`
+	// Row says that the record is a database row, whose Offset is known only to the archive.
+	Row bool `json:"-"`
+	// Archived is the archive's id for the generation.
+	Archived int64 `json:"-"`
+}
+
+// Flags are the yes-or-no facts about an entry.
+type Flags uint32
+
+// A reader sets these flags.
+const (
+	Failed    Flags = 1 << iota // a tool or command did not succeed
+	Redundant                   // bookkeeping that restates other entries, so search leaves it out
+	CutOff                      // the model never finished it
+	Local                       // output of a command that the person ran, which is not the agent acting
+	Inherited                   // the record itself says that it came from another session
+	OpensTurn                   // opens a turn whatever its author, and can host a lane like a call
+	Revises                     // among entries with one key, the last is the original
+	Delivers                    // the original among the entries that share its Match
+	Echoes                      // never the original among the entries that share its Match
+	Loose                       // a stand-in, which is a copy once an entry with the same Words exists
+	HandsOff                    // said in one session and delivered in the next; see Loose
+)
+
+// The spine sets these flags.
+const (
+	Abandoned Flags = 1 << (16 + iota) // on a branch that was rewound or edited away
+	Edit                               // a prompt that replaced an abandoned one
+	Repeat                             // a copy of something in the same conversation, so never shown
+	Timeless                           // the record has no time, so Time is its neighbour's
+
+	SpineFlags = Abandoned | Edit | Repeat
+)
+
+// Has reports whether any of the given flags is set.
+func (f Flags) Has(any Flags) bool { return f&any != 0 }
+
+// IsCopy reports whether the entry repeats another, and so counts nowhere.
+func (e *Entry) IsCopy() bool { return e.CopyOf != "" }
+
+// InChat reports whether the chat view shows the entry.
+func (e *Entry) InChat() bool {
+	if e.Thread != MainThread || e.Flags.Has(Repeat) {
+		return false
+	}
+	return e.Kind == Assistant || e.Kind == User && (e.Author.IsUser() || e.Author == ByPerson || e.Author == ByBot)
+}
+
+// Searchable reports whether search looks at the entry's text.
+func (e *Entry) Searchable() bool { return !e.Flags.Has(Redundant) && e.Kind != Unknown }

@@ -1,0 +1,64 @@
+package jsonl
+
+import "bytes"
+
+// documentFrame finds the ends of the outermost objects in freely laid out JSON.
+type documentFrame struct {
+	depth             int
+	inString, escaped bool
+}
+
+func (f *documentFrame) end(data []byte) int {
+	for i, c := range data {
+		switch {
+		case c == '\n':
+			// No string spans lines, so a torn one does not swallow the rest.
+			f.inString, f.escaped = false, false
+		case f.escaped:
+			f.escaped = false
+		case f.inString:
+			f.inString, f.escaped = c != '"', c == '\\'
+		case c == '"':
+			f.inString = true
+		case c == '{':
+			f.depth++
+		case c == '}' && f.depth > 0:
+			if f.depth--; f.depth == 0 {
+				return i + 1
+			}
+		}
+	}
+	return -1
+}
+
+// GuessFraming tells JSON Lines from an array or pretty-printed JSON, by how the text begins.
+func GuessFraming(head []byte) Framing {
+	head = bytes.TrimPrefix(head, byteOrderMark)
+	head = head[skipSpace(head, 0):]
+	if len(head) < 2 {
+		return Lines
+	}
+	second := skipSpace(head, 1)
+	switch {
+	case head[0] == '[' && (second == len(head) || head[second] == '{' || head[second] == ']'):
+		return Documents
+	case head[0] == '{' && second < len(head) && head[second] == '"' && bytes.IndexByte(head[:second], '\n') > 0:
+		return Documents
+	}
+	return Lines
+}
+
+// Scan shows visit the whole records at the start of a text, until it returns false.
+func Scan(head []byte, visit func(Value) bool) {
+	wanted := true
+	splitter := Splitter{Framing: GuessFraming(head), Emit: func(piece *Piece) {
+		wanted = wanted && (piece.Fault != Sound || visit(piece.Value))
+	}}
+	const step = 4096
+	for ; wanted && len(head) > 0; head = head[min(step, len(head)):] {
+		_, _ = splitter.Write(head[:min(step, len(head))])
+	}
+	if wanted {
+		splitter.Flush()
+	}
+}

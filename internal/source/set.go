@@ -1,0 +1,65 @@
+package source
+
+// Set is the sources that a program knows, in the order in which they are asked.
+type Set []Source
+
+// Claim finds the source of a file, or nil.
+func (s Set) Claim(file File, head []byte) (Source, Claim) {
+	var byPlace Source
+	var placeClaim Claim
+	for _, source := range s {
+		claim, ok := source.Claim(file, head)
+		switch {
+		case ok && !claim.ByPlace:
+			return source, claim
+		case ok && byPlace == nil:
+			byPlace, placeClaim = source, claim
+		}
+	}
+	return byPlace, placeClaim
+}
+
+// Named finds a source by its name, or nil.
+func (s Set) Named(name string) Source {
+	for _, source := range s {
+		if source.Name() == name {
+			return source
+		}
+	}
+	return nil
+}
+
+// Origins lists each origin once.
+func (s Set) Origins() []string {
+	var origins []string
+	seen := map[string]bool{}
+	for _, source := range s {
+		if origin := source.Origin(); !seen[origin] {
+			seen[origin] = true
+			origins = append(origins, origin)
+		}
+	}
+	return origins
+}
+
+// Resume is the command line that continues a session, or nil.
+func (s Set) Resume(origin, session string) []string {
+	for _, source := range s {
+		if source.Origin() == origin {
+			return source.Resume(session)
+		}
+	}
+	return nil
+}
+
+// Group names the files that are best read together with this one.
+func (s Set) Group(path string) string {
+	for _, source := range s {
+		if grouper, ok := source.(Grouper); ok {
+			if group, ok := grouper.Group(path); ok {
+				return group
+			}
+		}
+	}
+	return path
+}
