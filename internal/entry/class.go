@@ -53,6 +53,7 @@ const (
 	Shell           = "shell"
 	Reply           = "reply"
 	Brief           = "brief"
+	Peer            = "peer" // another agent writing into this thread, under its own name
 	Decision        = "decision"
 	Image           = "image"
 	File            = "file"

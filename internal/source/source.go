@@ -62,6 +62,8 @@ type File struct {
 	Path string
 	// Modified is when the file had last been changed at the time it was first archived.
 	Modified time.Time
+	// Context is what the file needs to know from others, as it was archived with it. Logs have none.
+	Context []byte
 }
 
 // Claim is what a source can tell of a file from its path and head. When it changes as the file grows,

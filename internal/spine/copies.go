@@ -1,0 +1,176 @@
+package spine
+
+import (
+	"cmp"
+	"math"
+
+	"quoth/internal/entry"
+)
+
+// rankRelatives finds when each conversation's own records begin. One that has none ranks by its end, so
+// that a session which was only ever continued elsewhere stays the original.
+func rankRelatives(family []*Conversation) {
+	holders := map[entry.Name]*Conversation{} // nil for a key that several hold
+	if len(family) > 1 {
+		for _, c := range family {
+			for _, n := range c.Nodes {
+				if holder, seen := holders[n.Links.Key]; !seen {
+					holders[n.Links.Key] = c
+				} else if holder != c {
+					holders[n.Links.Key] = nil
+				}
+			}
+		}
+	}
+	for _, c := range family {
+		c.OwnStart, c.rank = 0, 0
+		for _, n := range c.Nodes {
+			t := n.ownTime()
+			c.rank = max(c.rank, t)
+			if t != 0 && (c.OwnStart == 0 || t < c.OwnStart) && (len(family) == 1 || holders[n.Links.Key] == c) {
+				c.OwnStart = t
+			}
+		}
+		c.rank = cmp.Or(c.OwnStart, c.rank, math.MaxInt64)
+	}
+}
+
+// outranks reports whether a is a better original than b, for two nodes that are otherwise alike.
+func outranks(a, b *Node) bool {
+	if a.inMainFlow() != b.inMainFlow() && a.Links.Rank != entry.FromReport && b.Links.Rank != entry.FromReport {
+		return a.inMainFlow()
+	}
+	if a.Links.Rank != b.Links.Rank {
+		return a.Links.Rank < b.Links.Rank
+	}
+	if x, y := a.conversation, b.conversation; x != y {
+		if inherited := a.Flags.Has(entry.Inherited); inherited != b.Flags.Has(entry.Inherited) {
+			return !inherited
+		}
+		return cmp.Or(cmp.Compare(x.rank, y.rank), cmp.Compare(x.ID, y.ID)) < 0
+	}
+	if a.Flags.Has(entry.Revises) && b.Flags.Has(entry.Revises) {
+		return a.Seq > b.Seq
+	}
+	return a.Seq < b.Seq
+}
+
+// settleIDs lets one entry keep each native id, and gives the others one made from their record's hash.
+func (c *Conversation) settleIDs() {
+	keepers := make(map[string]*Node, len(c.Nodes))
+	reused := false
+	for _, n := range c.Nodes {
+		keeper := keepers[n.Native]
+		if keeper != nil {
+			reused = true
+			c.tie(keeper, n)
+		}
+		if keeper == nil || outranks(n, keeper) {
+			keepers[n.Native] = n
+		}
+	}
+	if !reused {
+		return
+	}
+	counts := map[string]int{}
+	for _, n := range c.Nodes {
+		if keepers[n.Native] != n {
+			// Mixing in the id keeps these apart from the ids of records that never had one.
+			record, part := entry.SplitPart(n.Native)
+			hash := n.Links.Record.With(uint64(entry.NameOf(record)))
+			first := entry.HashNative(hash, 0) + part
+			n.Alias = entry.HashNative(hash, counts[first]) + part
+			counts[first]++
+		}
+	}
+}
+
+func findCopies(family []*Conversation) {
+	locals := make([]map[entry.Name]*Node, len(family))
+	for i, c := range family {
+		locals[i] = c.markRepeats()
+	}
+	if len(family) > 1 {
+		chooseAmongRelatives(family, locals)
+	}
+	for _, c := range family {
+		c.matchDeliveries()
+	}
+	matchLoose(family)
+	for _, c := range family {
+		for _, n := range c.Nodes {
+			if n.original != nil {
+				n.CopyOf = n.root().ID()
+			}
+		}
+	}
+}
+
+// markRepeats finds the best node for each key within a conversation, and hides the rest.
+func (c *Conversation) markRepeats() map[entry.Name]*Node {
+	best := make(map[entry.Name]*Node, len(c.Nodes))
+	for _, n := range c.Nodes {
+		if rival := best[n.Links.Key]; rival == nil || outranks(n, rival) {
+			best[n.Links.Key] = n
+		}
+	}
+	if len(best) < len(c.Nodes) {
+		for _, n := range c.Nodes {
+			if original := best[n.Links.Key]; original != n {
+				c.repeat(n, original)
+			}
+		}
+	}
+	return best
+}
+
+func (c *Conversation) repeat(n, original *Node) {
+	n.original = original
+	n.Flags |= entry.Repeat
+	c.tie(n, original)
+}
+
+func chooseAmongRelatives(family []*Conversation, locals []map[entry.Name]*Node) {
+	// A conversation that says once that a message is inherited has said it of every repeat.
+	var borrowed []*Node
+	for i, c := range family {
+		for _, n := range c.Nodes {
+			if best := locals[i][n.Links.Key]; n.Flags.Has(entry.Inherited) && !best.Flags.Has(entry.Inherited) {
+				best.Flags |= entry.Inherited
+				borrowed = append(borrowed, best)
+			}
+		}
+	}
+	eachBest := func(visit func(*Node)) {
+		for _, c := range family {
+			for _, n := range c.Nodes {
+				if !n.Flags.Has(entry.Repeat) {
+					visit(n)
+				}
+			}
+		}
+	}
+	originals := map[entry.Name]*Node{}
+	eachBest(func(n *Node) {
+		if rival := originals[n.Links.Key]; rival == nil || outranks(n, rival) {
+			originals[n.Links.Key] = n
+		}
+	})
+	eachBest(func(n *Node) {
+		if original := originals[n.Links.Key]; original != n {
+			n.original = original
+		}
+	})
+	for _, n := range borrowed {
+		n.Flags &^= entry.Inherited
+	}
+}
+
+// root follows a chain of copies to its original.
+func (n *Node) root() *Node {
+	const longestChain = 8 // key, match, key, words, key; more would be a cycle
+	for i := 0; n.original != nil && i < longestChain; i++ {
+		n = n.original
+	}
+	return n
+}

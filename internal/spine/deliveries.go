@@ -1,0 +1,95 @@
+package spine
+
+import (
+	"slices"
+
+	"quoth/internal/entry"
+)
+
+// matchDeliveries makes what announced or echoed a message a copy of its delivery.
+func (c *Conversation) matchDeliveries() {
+	best := map[entry.Name]*Node{}
+	var matched []*Node
+	for _, n := range c.Nodes {
+		if match := n.Links.Match; match != 0 && !n.Flags.Has(entry.Repeat) {
+			matched = append(matched, n)
+			if rival := best[match]; rival == nil || standing(n) > standing(rival) {
+				best[match] = n
+			}
+		}
+	}
+	for _, n := range matched {
+		if original := best[n.Links.Match]; original != n && original.root() != n {
+			c.repeat(n, original)
+		}
+	}
+}
+
+func standing(n *Node) int {
+	switch {
+	case n.Flags.Has(entry.Delivers):
+		return 2
+	case n.Flags.Has(entry.Echoes):
+		return 0
+	}
+	return 1
+}
+
+// matchLoose pairs each stand-in with the entry nearest to it in time that has its words, one to one.
+func matchLoose(family []*Conversation) {
+	var loose []*Node
+	candidates := map[entry.Name][]*Node{}
+	for _, c := range family {
+		for _, n := range c.Nodes {
+			if n.Flags.Has(entry.Loose) && n.original == nil && n.Links.Words != 0 {
+				loose = append(loose, n)
+				candidates[n.Links.Words] = nil
+			}
+		}
+	}
+	if len(loose) == 0 {
+		return
+	}
+	for _, c := range family {
+		for _, n := range c.Nodes {
+			if others, wanted := candidates[n.Links.Words]; wanted && !n.Flags.Has(entry.Loose|entry.Repeat) {
+				candidates[n.Links.Words] = append(others, n)
+			}
+		}
+	}
+	for _, n := range loose {
+		others := candidates[n.Links.Words]
+		if at := nearest(n, others); at >= 0 {
+			n.conversation.repeat(n, others[at])
+			candidates[n.Links.Words] = slices.Delete(others, at, at+1)
+		}
+	}
+}
+
+func nearest(n *Node, others []*Node) int {
+	found, least := -1, int64(0)
+	for i, other := range others {
+		if gap, ok := distance(n, other); ok && (found < 0 || gap < least) {
+			found, least = i, gap
+		}
+	}
+	return found
+}
+
+func distance(n, other *Node) (gap int64, possible bool) {
+	if other.Class.Kind != n.Class.Kind {
+		return 0, false
+	}
+	if n.Flags.Has(entry.HandsOff) {
+		// Clocks and record order can disagree a little.
+		const slack = 2000
+		gap = other.ownTime() - n.ownTime()
+		possible = other.Flags.Has(entry.HandsOff) && other.conversation != n.conversation && gap > -slack
+		return max(gap, -gap), possible
+	}
+	gap = int64(other.Seq - n.Seq)
+	if n.ownTime() != 0 && other.ownTime() != 0 {
+		gap = other.ownTime() - n.ownTime()
+	}
+	return max(gap, -gap), other.conversation == n.conversation
+}

@@ -1,0 +1,124 @@
+package spine
+
+import "quoth/internal/entry"
+
+// Call is an API call, counted once, at the entry that best witnesses it.
+type Call struct {
+	entry.Spend
+	Node *Node
+}
+
+// countSpend gives each conversation the calls that are its own.
+func countSpend(family []*Conversation) {
+	calls := map[entry.Name]*Call{}
+	var inOrder []*Call
+	for _, c := range family {
+		for _, n := range c.Nodes {
+			for _, report := range n.Links.Spend {
+				if report.Flags.Has(entry.RunningTotal) {
+					continue
+				}
+				if call := calls[report.ID]; call != nil {
+					call.absorb(report, n)
+					continue
+				}
+				call := &Call{report, n}
+				inOrder = append(inOrder, call)
+				if report.ID != 0 {
+					calls[report.ID] = call
+				}
+			}
+		}
+	}
+	for _, call := range inOrder {
+		owner := call.Node.conversation
+		owner.Calls = append(owner.Calls, *call)
+	}
+	for _, c := range family {
+		c.addUnlogged(family, calls)
+	}
+}
+
+// absorb takes in another report of a call. Counts only grow while a reply is written, so the largest is final.
+func (call *Call) absorb(report entry.Spend, n *Node) {
+	n.conversation.tie(n, call.Node)
+	tokens := call.Tokens.AtLeast(report.Tokens)
+	flags := (call.Flags|report.Flags)&^entry.LowerBound | call.Flags&report.Flags&entry.LowerBound
+	if isCopy := n.original != nil; isCopy != (call.Node.original != nil) {
+		if !isCopy {
+			call.Spend, call.Node = report, n
+		}
+	} else if outranks(n, call.Node) {
+		call.Spend, call.Node = report, n
+	}
+	call.Tokens, call.Flags = tokens, flags
+}
+
+func (n *Node) holdsTotals() bool {
+	return len(n.Links.Spend) > 0 && n.Links.Spend[0].Flags.Has(entry.RunningTotal)
+}
+
+// addUnlogged counts what the last running total holds beyond the calls that left a record, such as compaction.
+func (c *Conversation) addUnlogged(family []*Conversation, calls map[entry.Name]*Call) {
+	last := c.lastTotals(func(n *Node) bool { return n.original == nil })
+	if last == nil {
+		return
+	}
+	inherited := c.inheritedTotals(family, last.Links.Spend[0].ID)
+	known := map[string]entry.Tokens{}
+	if inherited != nil {
+		for _, total := range inherited.Links.Spend {
+			known[total.Model] = total.Tokens
+		}
+	}
+	counted := map[*Call]bool{}
+	for _, n := range c.Nodes[:last.Seq-c.From.Seq] {
+		for _, report := range n.Links.Spend {
+			call := calls[report.ID]
+			if call != nil && !counted[call] && (inherited == nil || call.Node.conversation == c) {
+				counted[call] = true
+				known[call.Model] = known[call.Model].Plus(call.Tokens)
+			}
+		}
+	}
+	for _, total := range last.Links.Spend {
+		total.Tokens = total.Tokens.Beyond(known[total.Model])
+		if total.Tokens.Context() > 0 || total.Tokens.Output > 0 {
+			total.Flags = total.Flags&^entry.RunningTotal | entry.Aggregate
+			c.Calls = append(c.Calls, Call{total, last})
+		}
+	}
+}
+
+func (c *Conversation) lastTotals(wanted func(*Node) bool) *Node {
+	for i := len(c.Nodes) - 1; i >= 0; i-- {
+		if n := c.Nodes[i]; n.holdsTotals() && wanted(n) {
+			return n
+		}
+	}
+	return nil
+}
+
+// inheritedTotals finds the running total that a fork started from: the last of its run before it began.
+func (c *Conversation) inheritedTotals(family []*Conversation, run entry.Name) *Node {
+	var found *Node
+	for _, relative := range family {
+		if relative == c {
+			continue
+		}
+		totals := relative.lastTotals(func(n *Node) bool { return n.Links.Spend[0].ID == run && n.Time <= c.rank })
+		if totals != nil && (found == nil || totals.Time > found.Time) && c.inheritsFrom(relative) {
+			found = totals
+		}
+	}
+	return found
+}
+
+func (c *Conversation) inheritsFrom(relative *Conversation) bool {
+	for _, n := range c.Nodes {
+		if n.original != nil && n.original.conversation == relative {
+			return true
+		}
+	}
+	return false
+}

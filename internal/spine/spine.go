@@ -1,0 +1,148 @@
+// Package spine puts a conversation's entries in order and into turns and segments, and finds what is a
+// copy, what was abandoned and what each API call used. It is pure, and its result depends on content
+// alone, never on the order in which files arrived.
+package spine
+
+import "quoth/internal/entry"
+
+// File is what orders the files of a conversation when their times do not.
+type File struct {
+	Path, Machine string
+	Generation    int
+}
+
+// Node is the part of an entry that the spine needs.
+type Node struct {
+	Row    int64 // the caller's handle
+	File   *File
+	Native string // with its part
+	Links  entry.Links
+
+	// Link refines these.
+	Class  *entry.Class // shared between nodes, so replaced and never changed
+	Thread string
+	Time   int64
+	Flags  entry.Flags
+
+	// Link sets these.
+	Seq, Turn, Segment int
+	Alias              string // takes Native's place in the id when another entry has that
+	CopyOf             string
+	Pair               *Node
+
+	conversation *Conversation
+	original     *Node
+	host         *Node
+	prev, next   *Node
+}
+
+// NodeOf takes what the spine needs from an entry. The class must equal the entry's.
+func NodeOf(e *entry.Entry, class *entry.Class, file *File) Node {
+	return Node{
+		File: file, Native: e.Native + e.Part, Links: e.Links,
+		Class: class, Thread: e.Thread, Time: entry.Millis(e.Time), Flags: e.Flags,
+	}
+}
+
+// ID is the entry's id, once it is linked.
+func (n *Node) ID() string {
+	if n.Alias != "" {
+		return n.conversation.ID + ":" + n.Alias
+	}
+	return n.conversation.ID + ":" + n.Native
+}
+
+func (n *Node) ownTime() int64 {
+	if n.Flags.Has(entry.Timeless) {
+		return 0
+	}
+	return n.Time
+}
+
+func (n *Node) recordName() entry.Name {
+	record, _ := entry.SplitPart(n.Native)
+	return entry.NameOf(record)
+}
+
+func (n *Node) inMainFlow() bool { return n.Links.Lane == 0 }
+
+// Conversation is what Link works on: a whole conversation, or its end from a clean turn on.
+type Conversation struct {
+	ID string
+	// Nodes come with each file's in the file's own order, and leave in the conversation's.
+	Nodes []*Node
+	// From is where Nodes begin. It is zero for a whole conversation.
+	From Position
+
+	Turns    []Turn
+	Segments []Segment
+	Calls    []Call
+	// OwnStart is the time of the first record that no relative holds. It is 0 when there is none.
+	OwnStart int64
+
+	rank    int64
+	reach   []int // for each position, the furthest one that is tied to it
+	classes map[entry.Class]*entry.Class
+}
+
+// Position is a place in a conversation at which a turn opens.
+type Position struct {
+	Seq, Turn, Segment int
+}
+
+// Link works out everything that entries cannot say of themselves. Conversations that may hold copies of
+// one another's entries must be linked together, and whole.
+func Link(family ...*Conversation) {
+	for _, c := range family {
+		c.reset()
+		c.order()
+	}
+	rankRelatives(family)
+	for _, c := range family {
+		c.settleIDs()
+	}
+	findCopies(family)
+	for _, c := range family {
+		c.pairCalls()
+		c.markRewinds()
+		c.number()
+		c.fillTimes()
+	}
+	countSpend(family)
+	for _, c := range family {
+		c.describeTurns()
+	}
+}
+
+func (c *Conversation) reset() {
+	c.Turns, c.Segments, c.Calls = nil, nil, nil
+	c.reach = make([]int, len(c.Nodes))
+	for _, n := range c.Nodes {
+		n.conversation, n.Alias, n.CopyOf = c, "", ""
+		n.Pair, n.original, n.host, n.prev, n.next = nil, nil, nil, nil, nil
+		n.Flags &^= entry.SpineFlags
+	}
+}
+
+// tie notes that two nodes cannot be linked apart.
+func (c *Conversation) tie(a, b *Node) {
+	if a.conversation == c && b.conversation == c {
+		first := min(a.Seq, b.Seq) - c.From.Seq
+		c.reach[first] = max(c.reach[first], a.Seq, b.Seq)
+	}
+}
+
+func (c *Conversation) reclass(n *Node, class entry.Class) {
+	if class == *n.Class {
+		return
+	}
+	shared := c.classes[class]
+	if shared == nil {
+		if c.classes == nil {
+			c.classes = map[entry.Class]*entry.Class{}
+		}
+		shared = new(class)
+		c.classes[class] = shared
+	}
+	n.Class = shared
+}

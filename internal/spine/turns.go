@@ -1,0 +1,209 @@
+package spine
+
+import "quoth/internal/entry"
+
+// Turn is one full round: consecutive prompts, then all the work that follows.
+type Turn struct {
+	Position
+	ID string
+	// Prompt is the prompt that best says what the turn is about, or nil.
+	Prompt         *Node
+	Started, Ended int64
+	// These count what is no copy.
+	Entries, Messages, HumanPrompts, CallerPrompts int
+
+	// Clean says that nothing ties the turn or a later one to an earlier one, so that linking can start here.
+	Clean bool
+	// Entangled says that the turn holds something which only the whole conversation, or its relatives, explain.
+	Entangled bool
+
+	opener *Node
+}
+
+// Segment is one context window. A conversation that has only its first has none.
+type Segment struct {
+	Number, Seq int
+	ID          string
+	Boundary    string // start, compact or microcompact
+	Time        int64
+}
+
+// number puts each node in a turn and a segment.
+func (c *Conversation) number() {
+	if len(c.Nodes) == 0 {
+		return
+	}
+	at := c.From
+	if at == (Position{}) {
+		at = Position{Turn: 1, Segment: 1}
+		c.Segments = append(c.Segments, Segment{Number: 1, ID: c.firstShown().ID() + "/start", Boundary: "start"})
+	}
+	c.Turns = append(c.Turns, Turn{Position: at})
+	acted := false
+	for _, n := range c.Nodes {
+		at.Seq = n.Seq
+		switch turn := &c.Turns[len(c.Turns)-1]; {
+		case !n.inMainFlow() || n.original != nil:
+		case n.Class.IsBoundary():
+			at.Segment++
+			c.Segments = append(c.Segments, segmentAt(n, at.Segment))
+		case n.Class.IsPrompt() || n.Flags.Has(entry.OpensTurn):
+			if turn.opener == nil {
+				turn.opener, turn.Segment = n, at.Segment
+			} else if acted || n.Flags.Has(entry.OpensTurn) {
+				at.Turn++
+				c.Turns = append(c.Turns, Turn{Position: at, opener: n})
+				c.pullIntoTurn(n)
+			}
+			acted = false
+		case n.isAct():
+			acted = true
+		}
+		n.Turn, n.Segment = at.Turn, at.Segment
+		if call := n.Pair; call != nil && n.isAnswer() && call.Seq < n.Seq {
+			n.Turn = call.Turn
+		} else if n.host != nil {
+			n.Turn = n.host.Turn
+		}
+	}
+}
+
+// pullIntoTurn moves the editor context or reminder that shares a prompt's record into the prompt's turn.
+func (c *Conversation) pullIntoTurn(opener *Node) {
+	turn, start := &c.Turns[len(c.Turns)-1], c.recordStart(opener)
+	before := c.Nodes[start.Seq-c.From.Seq : opener.Seq-c.From.Seq]
+	for _, n := range before {
+		if !n.isAside() {
+			return
+		}
+	}
+	turn.Seq = start.Seq
+	for _, n := range before {
+		n.Turn = turn.Turn
+	}
+}
+
+func (n *Node) isAct() bool {
+	switch n.Class.Kind {
+	case entry.Assistant, entry.Thinking, entry.ToolUse, entry.ToolResult:
+		return !n.Flags.Has(entry.Local)
+	default:
+		return false
+	}
+}
+
+func segmentAt(boundary *Node, number int) Segment {
+	segment := Segment{Number: number, Seq: boundary.Seq, ID: boundary.ID() + entry.SegmentSuffix, Boundary: "compact"}
+	if boundary.Class.Subtype == entry.MicroBoundary {
+		segment.Boundary = "microcompact"
+	}
+	return segment
+}
+
+func (c *Conversation) firstShown() *Node {
+	for _, n := range c.Nodes {
+		if !n.Flags.Has(entry.Repeat) {
+			return n
+		}
+	}
+	return c.Nodes[0]
+}
+
+// fillTimes gives a record with no time that of the one before it, or at the very start, after it.
+func (c *Conversation) fillTimes() {
+	if len(c.Nodes) == 0 {
+		return
+	}
+	last := c.Nodes[0].Time
+	if c.From == (Position{}) {
+		firstTurn := c.Nodes
+		if len(c.Turns) > 1 {
+			firstTurn = c.Nodes[:c.Turns[1].Seq]
+		}
+		last = firstTime(firstTurn)
+	}
+	lastInMain := last
+	for _, n := range c.Nodes {
+		switch {
+		case !n.Flags.Has(entry.Timeless):
+		case n.inMainFlow():
+			n.Time = lastInMain
+		default:
+			n.Time = last
+		}
+		if last = n.Time; n.inMainFlow() {
+			lastInMain = n.Time
+		}
+	}
+	for i := range c.Segments {
+		c.Segments[i].Time = c.Nodes[c.Segments[i].Seq-c.From.Seq].Time
+	}
+}
+
+func (c *Conversation) describeTurns() {
+	next, reach := 0, -1
+	for i, n := range c.Nodes {
+		if next < len(c.Turns) && c.Turns[next].Seq == n.Seq {
+			c.Turns[next].Clean = reach < n.Seq && (n.Seq > 0 || next == 0)
+			next++
+		}
+		if c.reach[i] > 0 {
+			reach = max(reach, c.reach[i])
+		}
+		c.Turns[next-1].Entangled = c.Turns[next-1].Entangled || n.isEntangled()
+		if n.original == nil {
+			c.Turns[n.Turn-c.Turns[0].Turn].count(n)
+		}
+	}
+	for i := range c.Turns {
+		turn := &c.Turns[i]
+		if turn.opener == nil {
+			turn.opener = c.firstShown()
+		}
+		turn.ID = turn.opener.ID() + entry.TurnSuffix
+	}
+}
+
+func (t *Turn) count(n *Node) {
+	t.Entries++
+	if n.Class.Kind.IsMessage() {
+		t.Messages++
+	}
+	if at := n.ownTime(); at != 0 {
+		t.Ended = max(t.Ended, at)
+		if t.Started == 0 || at < t.Started {
+			t.Started = at
+		}
+	}
+	if n.Class.Kind == entry.User {
+		switch n.Class.Author {
+		case entry.ByHuman, entry.ByPerson:
+			t.HumanPrompts++
+		case entry.ByCaller:
+			t.CallerPrompts++
+		default:
+		}
+		if t.Prompt == nil || PromptRank(n) < PromptRank(t.Prompt) {
+			t.Prompt = n
+		}
+	}
+}
+
+// PromptRank says how well a user entry tells what its turn is about. Lower is better.
+func PromptRank(n *Node) int {
+	switch {
+	case n.Links.Words == 0 && (n.Class.Subtype == entry.Image || n.Class.Subtype == entry.File):
+		return 6
+	case !n.inMainFlow():
+		return 5
+	case n.Class.Subtype == entry.Reply:
+		return 4
+	case n.Class.Subtype == entry.Command || n.Class.Subtype == entry.Shell:
+		return 3
+	case n.Class.Subtype == entry.Brief:
+		return 2
+	case n.Flags.Has(entry.Abandoned):
+		return 1
+	}
+	return 0
+}
