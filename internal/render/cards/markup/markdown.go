@@ -1,0 +1,110 @@
+package markup
+
+import (
+	"html/template"
+	"io"
+	"net/url"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/extension"
+	"github.com/yuin/goldmark/v2/parser"
+	"github.com/yuin/goldmark/v2/renderer"
+	"github.com/yuin/goldmark/v2/renderer/html"
+)
+
+// longestMarkdown bounds the parser's work, which some texts make quadratic. Longer text is shown as it is.
+const longestMarkdown = 128 << 10
+
+var markdownParser = sync.OnceValue(func() parser.Parser {
+	return parser.New(parser.WithExtensions(extension.NewGFMParser()))
+})
+
+var markdownRenderer = sync.OnceValue(func() html.Renderer {
+	return html.New(html.WithHardWraps(), html.WithExtensions(
+		extension.NewTableHTMLRenderer(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute)),
+		extension.NewStrikethroughHTMLRenderer(),
+		extension.NewTaskListItemHTMLRenderer(),
+		inert{},
+	))
+})
+
+// Markdown renders prose. HTML in it is shown as text, no image is loaded, and only web and mail links are live.
+func Markdown(text string) template.HTML {
+	text = Plain(text)
+	var out strings.Builder
+	source := []byte(text)
+	if len(text) > longestMarkdown || markdownRenderer().Render(&out, source, markdownParser().Parse(source)) != nil {
+		return template.HTML(literal(text)) //nolint:gosec // literal escapes
+	}
+	return template.HTML(out.String()) //nolint:gosec // the renderer escapes, and inert covers the rest
+}
+
+func literal(text string) string { return `<p class="literal">` + escape(text) + "</p>\n" }
+
+// inert replaces each renderer that would drop a log's text or let it act.
+type inert struct{}
+
+func (inert) RendererOptions(*html.Config) []html.Option {
+	return []html.Option{html.WithNodeRenderers(map[ast.NodeKind]html.NodeRenderer{
+		ast.KindHTMLBlock: around(func(n *ast.HTMLBlock, source []byte) (string, string) {
+			return literal(strings.TrimRight(written(n.Value, source), "\n")), ""
+		}),
+		ast.KindRawHTML: around(func(n *ast.RawHTML, source []byte) (string, string) {
+			return escape(written(n.Value, source)), ""
+		}),
+		ast.KindCodeBlock: around(func(n *ast.CodeBlock, source []byte) (string, string) {
+			language, _ := n.Language(source)
+			code := Join(Code(written(n.Value, source), language))
+			return `<pre class="code" data-language="` + escape(language) + `"><code>` + string(code) + "</code></pre>\n", ""
+		}),
+		ast.KindHeading: around(func(n *ast.Heading, _ []byte) (string, string) {
+			level := strconv.Itoa(min(n.Level+1, 6)) // the page has the h1
+			return "<h" + level + ">", "</h" + level + ">\n"
+		}),
+		ast.KindLink: around(func(n *ast.Link, source []byte) (string, string) {
+			return link(n.Destination.Value(source))
+		}),
+		ast.KindAutoLink: around(func(n *ast.AutoLink, source []byte) (string, string) {
+			opening, closing := link(n.Destination.Value(source))
+			return opening + escape(written(n.Label, source)), closing
+		}),
+		ast.KindImage: around(func(n *ast.Image, source []byte) (string, string) {
+			return `<span class="inert">[image: `, " " + escape(n.Destination.Value(source)) + "]</span>"
+		}),
+	})}
+}
+
+// around makes a renderer from a function that gives the HTML before and after a node's children.
+func around[N ast.Node](tags func(node N, source []byte) (opening, closing string)) html.NodeRenderer {
+	return html.NodeRendererFunc(func(w io.Writer, source []byte, node ast.Node, entering bool, _ renderer.Context) (ast.WalkStatus, error) {
+		if !entering && (node.Kind() == ast.KindCodeBlock || node.Kind() == ast.KindHTMLBlock) {
+			return ast.WalkContinue, nil // all written on the way in, and costly to make twice
+		}
+		text, closing := tags(node.(N), source)
+		if !entering {
+			text = closing
+		}
+		_, err := io.WriteString(w, text)
+		return ast.WalkContinue, err
+	})
+}
+
+func written(value interface {
+	WriteTo(w io.Writer, source []byte) (int, error)
+}, source []byte,
+) string {
+	var out strings.Builder
+	_, _ = value.WriteTo(&out, source) // a Builder never fails
+	return out.String()
+}
+
+func link(destination string) (opening, closing string) {
+	target, err := url.Parse(destination)
+	if err != nil || target.Scheme != "mailto" && (target.Host == "" || target.Scheme != "http" && target.Scheme != "https") {
+		return `<span class="inert" title="` + escape(destination) + `">`, "</span>"
+	}
+	return `<a href="` + escape(target.String()) + `" rel="noreferrer noopener" target="_blank">`, "</a>"
+}
