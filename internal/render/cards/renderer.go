@@ -1,0 +1,146 @@
+package cards
+
+import (
+	"embed"
+	"html/template"
+	"io"
+	"net/url"
+	"strings"
+	"sync"
+	"time"
+
+	"quoth/internal/entry"
+	"quoth/internal/render"
+)
+
+//go:embed cards.html *.css
+var files embed.FS
+
+var templates = sync.OnceValue(func() *template.Template {
+	return template.Must(template.ParseFS(files, "cards.html"))
+})
+
+// Stylesheet is the theme and the look of the cards.
+func Stylesheet() string {
+	var css strings.Builder
+	for _, name := range []string{"theme.css", "cards.css", "content.css"} {
+		part, _ := files.ReadFile(name) // embedded
+		css.Write(part)
+	}
+	return css.String()
+}
+
+// Renderer writes cards. Entries must have their text and Detail loaded, except in a closed fold.
+type Renderer struct {
+	View
+	Zone *time.Location
+	// Standalone puts everything in the page, for use without a server.
+	Standalone bool
+	// Whole is the id of an entry to show in full, however long it is.
+	Whole string
+	// Raw gives an entry's record. It may be nil.
+	Raw func(*entry.Entry) []byte
+	// Leaf gives the address of the message that a summary describes, or "". It may be nil.
+	Leaf func(*entry.Entry) string
+}
+
+// Permalink is the address of an entry in the web app.
+func Permalink(id string) string { return "/e/" + url.PathEscape(id) }
+
+// Anchor is the id of an entry's card within a page.
+func Anchor(id string) string { return "e-" + entry.HashNative(entry.NameOf(id), 0) }
+
+type blockData struct {
+	ID, Version, Class string
+	Cards              []*card
+	Fold               *foldData
+}
+
+type foldData struct {
+	Summary, Note string
+	Link          string // where the content is, when it is not in the page
+}
+
+// Block writes one block. Unless the page is standalone, a fold is written empty, to be filled when opened.
+func (r *Renderer) Block(w io.Writer, b *Block) error {
+	data := blockData{ID: b.First().ID, Version: b.Version(), Class: "by-" + string(b.First().Author)}
+	if b.First().Thread != entry.MainThread {
+		data.Class += " nested"
+	}
+	if b.Folded {
+		data.Fold = r.fold(b)
+	}
+	if !b.Folded || r.Standalone {
+		data.Cards = r.cards(b)
+	}
+	return templates().ExecuteTemplate(w, "block", data)
+}
+
+// Cards writes a block's cards with nothing around them.
+func (r *Renderer) Cards(w io.Writer, b *Block) error {
+	return templates().ExecuteTemplate(w, "cards", r.cards(b))
+}
+
+func (r *Renderer) cards(b *Block) []*card {
+	cards := make([]*card, len(b.Entries))
+	for i, e := range b.Entries {
+		switch {
+		case b.Folded || len(b.Entries) == 1:
+			cards[i] = r.card(e, b.Call, nil)
+		case i == 0:
+			cards[i] = r.card(e, nil, b.Entries[1])
+		default:
+			cards[i] = r.card(e, b.First(), nil)
+			cards[i].Class, cards[i].Title = cards[i].Class+" joined", ""
+		}
+	}
+	return cards
+}
+
+func (r *Renderer) fold(b *Block) *foldData {
+	fold := &foldData{}
+	if !r.Standalone {
+		fold.Link = Permalink(b.First().ID) + "/fold?" + r.Query().Encode()
+	}
+	if !r.Verbose {
+		fold.Summary, fold.Note = "Replaced branch", render.Plural(len(b.Entries), "message")+" that were edited away or rewound"
+		if len(b.Entries) == 1 {
+			fold.Note = "1 message that was edited away or rewound"
+		}
+		return fold
+	}
+	counts := map[string]int{}
+	var sorts []string
+	for _, e := range b.Entries {
+		sort := spaced(strings.TrimSuffix(e.Subtype, "_progress"))
+		if e.Flags.Has(entry.Repeat) {
+			sort = "repeated"
+		}
+		if counts[sort]++; counts[sort] == 1 {
+			sorts = append(sorts, sort)
+		}
+	}
+	if counts["repeated"] == len(b.Entries) {
+		fold.Summary, fold.Note = render.Plural(len(b.Entries), "repeat"), "of what is shown elsewhere in this conversation"
+		return fold
+	}
+	for i, sort := range sorts {
+		sorts[i] = render.Count(counts[sort]) + " " + sort
+	}
+	fold.Summary, fold.Note = render.Plural(len(b.Entries), "progress record"), strings.Join(sorts, " · ")
+	return fold
+}
+
+// Query is the view as a page's address states it.
+func (v View) Query() url.Values {
+	if !v.Verbose {
+		return url.Values{"view": {"chat"}}
+	}
+	query := url.Values{"view": {"verbose"}}
+	for _, category := range v.Only {
+		query.Add("only", string(category))
+	}
+	return query
+}
+
+func spaced(name string) string { return strings.NewReplacer("_", " ", "-", " ").Replace(name) }

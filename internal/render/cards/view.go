@@ -1,0 +1,96 @@
+// Package cards renders entries as HTML. A saved page, a live page and an export are made of the same cards.
+package cards
+
+import (
+	"slices"
+
+	"quoth/internal/entry"
+)
+
+// Category is a sort of tool activity, by which the verbose view can be filtered.
+type Category string
+
+// The categories.
+const (
+	BuiltIn Category = "builtin"
+	MCP     Category = "mcp"
+	Skill   Category = "skill"
+	Agent   Category = "agent"
+	Hook    Category = "hook"
+	Error   Category = "error"
+)
+
+// Categories lists every category.
+var Categories = []Category{BuiltIn, MCP, Skill, Agent, Hook, Error}
+
+// Label is the category's name on a page.
+func (c Category) Label() string {
+	return map[Category]string{BuiltIn: "Built-in", MCP: "MCP", Skill: "Skill", Agent: "Agent", Hook: "Hook", Error: "Error"}[c]
+}
+
+// Holds reports whether an entry is in the category. It can be in several.
+func (c Category) Holds(e *entry.Entry) bool {
+	switch {
+	case c == Error:
+		return e.Kind == entry.Error || e.Flags.Has(entry.Failed)
+	case c == Hook:
+		return e.Kind == entry.Hook
+	case c == Agent && e.Thread != entry.MainThread:
+		return true
+	}
+	return (e.Kind == entry.ToolUse || e.Kind == entry.ToolResult) && c == toolCategory(e.ToolClass)
+}
+
+// Counts reports whether an entry adds to the category's count, in which a call and its result are one.
+func (c Category) Counts(e *entry.Entry) bool {
+	if c == Error || c == Hook {
+		return c.Holds(e)
+	}
+	return e.Kind == entry.ToolUse && c == toolCategory(e.ToolClass)
+}
+
+func toolCategory(class entry.ToolClass) Category {
+	switch class {
+	case entry.MCPTool:
+		return MCP
+	case entry.SkillTool:
+		return Skill
+	case entry.AgentTool:
+		return Agent
+	default:
+		return BuiltIn
+	}
+}
+
+// View says which entries are shown. The zero View is the chat.
+type View struct {
+	Verbose bool
+	// Only limits the verbose view to these categories, and to what gives a conversation its structure.
+	Only []Category
+}
+
+// Shows reports whether the view has a place for an entry, in the open or in a fold.
+func (v View) Shows(e *entry.Entry) bool {
+	switch {
+	case !v.Verbose:
+		return e.InChat()
+	case len(v.Only) == 0, e.Kind == entry.System, e.Kind == entry.Progress, e.Kind == entry.Summary:
+		return true
+	}
+	return slices.ContainsFunc(v.Only, func(c Category) bool { return c.Holds(e) })
+}
+
+// folds reports whether an entry belongs in a fold: in the chat a branch that was left, and in the verbose
+// view a progress report or a repeat.
+func (v View) folds(e *entry.Entry) bool {
+	if v.Verbose {
+		return e.Kind == entry.Progress || e.Flags.Has(entry.Repeat)
+	}
+	return e.Flags.Has(entry.Abandoned)
+}
+
+// joins reports whether an answer is shown with its call. An agent's answer stays after the agent's thread.
+func (v View) joins(call, answer *entry.Entry) bool {
+	return call != nil && answer != nil && call.Kind == entry.ToolUse && call.Pair == answer.Row && answer.Pair == call.Row &&
+		call.ToolClass != entry.AgentTool && v.Shows(call) && v.Shows(answer)
+}
