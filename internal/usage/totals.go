@@ -1,0 +1,79 @@
+package usage
+
+import (
+	"encoding/json"
+
+	"quoth/internal/entry"
+)
+
+// Totals is what some API calls used. With no calls, usage is unknown, which is not the same as zero.
+type Totals struct {
+	entry.Tokens
+	Calls      int64
+	NanoUSD    int64 // of the priced calls
+	Unpriced   int64 // calls with no price
+	LowerBound int64 // calls whose final output count was never recorded
+}
+
+// OfCall is the totals of one call.
+func OfCall(tokens entry.Tokens, flags entry.SpendFlags, nanoUSD int64, priced bool) Totals {
+	totals := Totals{Tokens: tokens, Calls: 1, NanoUSD: nanoUSD}
+	if !priced {
+		totals.NanoUSD, totals.Unpriced = 0, 1
+	}
+	if flags.Has(entry.LowerBound) {
+		totals.LowerBound = 1
+	}
+	return totals
+}
+
+// Add takes in more calls.
+func (t *Totals) Add(more Totals) {
+	t.Tokens = t.Plus(more.Tokens)
+	t.Calls += more.Calls
+	t.NanoUSD += more.NanoUSD
+	t.Unpriced += more.Unpriced
+	t.LowerBound += more.LowerBound
+}
+
+// Known reports whether any usage was recorded.
+func (t Totals) Known() bool { return t.Calls > 0 }
+
+// Priced reports whether any call has a price.
+func (t Totals) Priced() bool { return t.Calls > t.Unpriced }
+
+// Understated reports whether the cost leaves something out.
+func (t Totals) Understated() bool { return t.Unpriced > 0 || t.LowerBound > 0 }
+
+// USD is the cost in dollars.
+func (t Totals) USD() float64 { return float64(t.NanoUSD) / 1e9 }
+
+// TotalsJSON is Totals as scripts see them. What is unknown is null.
+type TotalsJSON struct {
+	Input        *int64   `json:"input_tokens"`
+	Output       *int64   `json:"output_tokens"`
+	CacheRead    *int64   `json:"cache_read_tokens"`
+	CacheWrite   *int64   `json:"cache_write_tokens"`
+	CacheWrite1h *int64   `json:"cache_write_1h_tokens"`
+	WebSearches  *int64   `json:"web_searches"`
+	USD          *float64 `json:"cost_usd"`
+	Calls        int64    `json:"calls"`
+	Unpriced     int64    `json:"unpriced_calls"`
+	LowerBound   int64    `json:"lower_bound_calls"`
+}
+
+// JSON gives the public form.
+func (t Totals) JSON() TotalsJSON {
+	public := TotalsJSON{Calls: t.Calls, Unpriced: t.Unpriced, LowerBound: t.LowerBound}
+	if t.Known() {
+		public.Input, public.Output, public.WebSearches = &t.Input, &t.Output, &t.WebSearches
+		public.CacheRead, public.CacheWrite, public.CacheWrite1h = &t.CacheRead, &t.CacheWrite, &t.CacheWrite1h
+	}
+	if t.Priced() {
+		public.USD = new(t.USD())
+	}
+	return public
+}
+
+// MarshalJSON writes the public form.
+func (t Totals) MarshalJSON() ([]byte, error) { return json.Marshal(t.JSON()) }
