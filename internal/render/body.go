@@ -1,0 +1,217 @@
+package render
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/base64"
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"quoth/internal/entry"
+)
+
+// form is how a block of an entry is laid out.
+type form int
+
+const (
+	typed    form = iota // words as their author wrote them
+	prose                // Markdown
+	output               // lines whose spacing matters
+	command              // a shell command
+	patch                // see Diff
+	listing              // one item on each line
+	sentence             // quoth's own words
+)
+
+// block is a safe piece of an entry. The terminal and Markdown draw the same blocks.
+type block struct {
+	form form
+	text string
+}
+
+type body []block
+
+func (b *body) add(form form, text string) {
+	if text = trimBlankLines(Safe(text)); text != "" {
+		*b = append(*b, block{form, text})
+	}
+}
+
+func trimBlankLines(text string) string {
+	text = strings.TrimRight(text, " \t\n")
+	leading := len(text) - len(strings.TrimLeft(text, " \t\n"))
+	return text[strings.LastIndexByte(text[:leading], '\n')+1:]
+}
+
+func detailOf(e *entry.Entry) *entry.Detail { return cmp.Or(e.Detail, &entry.Detail{}) }
+
+// bodyOf is what there is to read in an entry, beyond its label and title.
+func bodyOf(e *entry.Entry) body {
+	var b body
+	d := detailOf(e)
+	switch {
+	case e.IsBoundary():
+		b.add(sentence, boundaryNotice(e))
+	case e.Subtype == entry.Image || e.Subtype == entry.File && e.Text == "" || d.Media != nil && e.Text == "":
+		b.add(sentence, mediaNotice(e))
+	case e.Kind == entry.ToolUse:
+		b.addCall(e.Text, d)
+	case e.Kind == entry.User && e.Subtype == entry.Shell:
+		b.add(command, e.Text)
+	default:
+		b.add(formOf(e), e.Text)
+		b.add(patch, d.Patch)
+	}
+	if !e.InChat() {
+		b.add(listing, factLines(d.Facts))
+	}
+	return b
+}
+
+func formOf(e *entry.Entry) form {
+	switch {
+	case e.Kind == entry.User && e.Author != entry.ByAssistant && e.Author != entry.ByAgent:
+		return typed
+	case e.Kind.IsMessage(), e.Kind == entry.Summary:
+		return prose
+	case e.Kind == entry.ToolResult && e.ToolClass == entry.AgentTool && !e.Flags.Has(entry.Failed):
+		return prose
+	case e.Kind == entry.ToolResult, e.Kind == entry.Unknown, strings.Contains(strings.TrimSpace(e.Text), "\n"):
+		return output
+	}
+	return typed
+}
+
+func (b *body) addCall(text string, d *entry.Detail) {
+	b.add(command, d.Command)
+	b.add(prose, d.Markdown)
+	b.add(patch, cmp.Or(d.Patch, Diff(d.Edits)))
+	b.add(listing, todoLines(d.Todos))
+	b.add(listing, questionLines(d.Questions))
+	if len(*b) == 0 && len(d.Facts) == 0 && !onlyArgumentIs(d.Input, d.Title) {
+		b.add(output, indentedJSON(cmp.Or(d.Input, text)))
+	}
+}
+
+func onlyArgumentIs(input, title string) bool {
+	var arguments map[string]string
+	if json.Unmarshal([]byte(input), &arguments) != nil {
+		return false
+	}
+	for _, value := range arguments {
+		if value != title {
+			return false
+		}
+	}
+	return true
+}
+
+func indentedJSON(text string) string {
+	const shortEnough = 80
+	var out bytes.Buffer
+	if len(text) <= shortEnough || json.Indent(&out, []byte(text), "", "  ") != nil {
+		return text
+	}
+	return out.String()
+}
+
+func boundaryNotice(e *entry.Entry) string {
+	if e.Subtype == entry.MicroBoundary {
+		return "📦 OLD TOOL OUTPUT CLEARED"
+	}
+	return "📦 CONVERSATION COMPACTED"
+}
+
+func mediaNotice(e *entry.Entry) string {
+	d := detailOf(e)
+	words := []string{cmp.Or(e.Subtype, "attachment"), d.Title}
+	if d.Media != nil {
+		words = append(words, d.Media.Type)
+		if d.Media.Base64 != "" {
+			words = append(words, Size(base64.StdEncoding.DecodedLen(len(d.Media.Base64))))
+		}
+	}
+	return "[" + Line(joinPresent(words, ", ")) + "]"
+}
+
+func factLines(facts []entry.Fact) string {
+	var out strings.Builder
+	for _, fact := range facts {
+		out.WriteString(Line(fact.Name+": "+fact.Value) + "\n")
+	}
+	return out.String()
+}
+
+func todoLines(todos []entry.Todo) string {
+	var out strings.Builder
+	for _, todo := range todos {
+		box := map[string]string{"completed": "☑", "in_progress": "▸"}[todo.Status]
+		out.WriteString(cmp.Or(box, "☐") + " " + Line(todo.Text) + "\n")
+	}
+	return out.String()
+}
+
+func questionLines(questions []entry.Question) string {
+	var out strings.Builder
+	for _, question := range questions {
+		out.WriteString(Line(question.Text) + "\n")
+		for _, option := range question.Options {
+			out.WriteString("  ○ " + Line(option) + "\n")
+		}
+	}
+	return out.String()
+}
+
+// titleOf says what an entry is about, where its label does not.
+func titleOf(e *entry.Entry) string {
+	d := detailOf(e)
+	title := Line(d.Title)
+	if title == Line(d.Command) || e.Text == "" && e.Kind == entry.User {
+		title = ""
+	}
+	switch e.Kind {
+	case entry.ToolUse:
+		return strings.TrimSpace(Line(e.Tool) + " " + title)
+	case entry.Thinking:
+		return "thinking"
+	case entry.User, entry.Assistant, entry.Unknown:
+		return title
+	case entry.ToolResult:
+		return cmp.Or(title, subtypeWords(e))
+	}
+	if e.IsBoundary() || e.Subtype == entry.Decision {
+		return title
+	}
+	return joinPresent([]string{subtypeWords(e), title}, ": ")
+}
+
+func subtypeWords(e *entry.Entry) string {
+	return Line(strings.NewReplacer("_", " ", "-", " ").Replace(e.Subtype))
+}
+
+// marksOf lists what a reader must know before quoting an entry.
+func marksOf(e *entry.Entry) []string {
+	var marks []string
+	for _, mark := range []struct {
+		applies bool
+		word    string
+	}{
+		{e.Kind == entry.User && e.Subtype == entry.Reply, "reply to a tool call"},
+		{e.Flags.Has(entry.Failed), "failed"},
+		{e.Flags.Has(entry.CutOff), "cut off"},
+		{e.Flags.Has(entry.Edit), "edited"},
+		{e.Flags.Has(entry.Abandoned), "abandoned"},
+		{e.IsCopy() && e.Flags.Has(entry.Repeat), "copy"},
+		{e.IsCopy() && !e.Flags.Has(entry.Repeat), "inherited"},
+	} {
+		if mark.applies {
+			marks = append(marks, mark.word)
+		}
+	}
+	return marks
+}
+
+func joinPresent(words []string, separator string) string {
+	return strings.Join(slices.DeleteFunc(words, func(word string) bool { return word == "" }), separator)
+}

@@ -1,0 +1,116 @@
+package render
+
+import (
+	"bytes"
+	"io"
+	"strings"
+
+	"quoth/internal/entry"
+)
+
+// Markdown writes entries as a list, one item each, from which no text of a log can break out.
+type Markdown struct {
+	view    View
+	w       io.Writer
+	out     bytes.Buffer
+	outline outline
+	inList  bool
+	depth   int
+}
+
+// NewMarkdown returns a writer that is used like a Printer.
+func NewMarkdown(w io.Writer, view View) *Markdown { return &Markdown{view: view, w: w} }
+
+// Title writes the name of a conversation, and a few facts under it.
+func (m *Markdown) Title(title string, about ...string) error {
+	m.out.WriteString("# " + literal(title) + "\n")
+	if facts := literal(joinPresent(about, " · ")); facts != "" {
+		m.out.WriteString("\n" + facts + "\n")
+	}
+	return m.Finish()
+}
+
+// Print writes an entry if the view shows it.
+func (m *Markdown) Print(e *entry.Entry) error {
+	step := m.outline.advance(e)
+	if step.segment != "" {
+		m.heading("## " + step.segment)
+	}
+	if step.turn != "" && e.Origin != entry.SlackOrigin {
+		m.heading("### " + step.turn)
+	}
+	if m.view.Shows(e) {
+		m.item(e, step.depth)
+	}
+	return m.Finish()
+}
+
+// Finish writes whatever is waiting.
+func (m *Markdown) Finish() error {
+	_, err := m.out.WriteTo(m.w)
+	return err
+}
+
+func (m *Markdown) heading(line string) {
+	m.out.WriteString("\n" + line + "\n")
+	m.inList = false
+}
+
+func (m *Markdown) item(e *entry.Entry, depth int) {
+	if !m.inList {
+		m.out.WriteByte('\n')
+		m.inList, m.depth = true, -1
+	}
+	// A list can only go down one level at a time.
+	m.depth = min(depth, m.depth+1)
+	indent := spaces(2 * m.depth)
+	m.out.WriteString(indent + "- " + m.header(e) + "\n")
+	for i, b := range bodyOf(e) {
+		lines := m.block(b)
+		if (b.form == typed || b.form == prose) && (i > 0 || !opensPlainly(lines[0])) {
+			m.out.WriteByte('\n')
+		}
+		for _, line := range lines {
+			if line != "" {
+				m.out.WriteString(indent + "  " + line)
+			}
+			m.out.WriteByte('\n')
+		}
+	}
+}
+
+func (m *Markdown) header(e *entry.Entry) string {
+	label := strings.NewReplacer(`\[`, "[", `\]`, "]").Replace(literal(e.Label()))
+	parts := []string{"**" + label + "**", FullTime(e.Time, m.view.Zone), literal(titleOf(e))}
+	for _, mark := range marksOf(e) {
+		parts = append(parts, "*"+mark+"*")
+	}
+	return joinPresent(parts, " · ")
+}
+
+func (m *Markdown) block(b block) []string {
+	text, notice := m.view.fold(b)
+	var lines []string
+	switch b.form {
+	case typed, prose:
+		lines = contained(text)
+	case sentence:
+		lines = []string{literal(text)}
+	case listing:
+		for item := range strings.SplitSeq(text, "\n") {
+			indent := len(item) - len(strings.TrimLeft(item, " "))
+			lines = append(lines, spaces(indent)+"- "+literal(item))
+		}
+	default:
+		lines = fenced(map[form]string{command: "sh", patch: "diff"}[b.form], strings.Split(text, "\n"))
+	}
+	if notice != "" {
+		lines = append(lines, "*"+notice+"*")
+	}
+	return lines
+}
+
+// opensPlainly reports whether a line can follow the label's line without changing what either means.
+func opensPlainly(line string) bool {
+	return line != "" && strings.IndexByte(" \t-=|:0123456789", line[0]) < 0
+}
