@@ -4,6 +4,7 @@ import (
 	"html/template"
 	"strings"
 
+	"quoth/internal/ansi"
 	"quoth/internal/entry"
 	"quoth/internal/render"
 	"quoth/internal/render/cards/markup"
@@ -102,7 +103,7 @@ func (b *body) addOutput(text string, shown int) {
 // addFact puts a short fact in a row with others, and a long one in a table.
 func (b *body) addFact(name, value string) {
 	const longestInline = 100
-	if value = markup.Plain(value); len(value) > longestInline || strings.Contains(value, "\n") {
+	if value = ansi.Strip(value); len(value) > longestInline || strings.Contains(value, "\n") {
 		b.addField(name, value)
 	} else {
 		b.Facts = append(b.Facts, entry.Fact{Name: name, Value: value})

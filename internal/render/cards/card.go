@@ -9,7 +9,6 @@ import (
 
 	"quoth/internal/entry"
 	"quoth/internal/render"
-	"quoth/internal/render/cards/markup"
 )
 
 // card is what the template shows of an entry.
@@ -105,7 +104,7 @@ func (s *subject) heading() (what, title string) {
 		}
 	}
 	const longestTitle = 300
-	return what, render.Truncate(render.Line(markup.Plain(title)), longestTitle)
+	return what, render.Truncate(render.Line(title), longestTitle)
 }
 
 // duration is what the log states, or else the time between a call and its result.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"quoth/internal/ansi"
 	"quoth/internal/entry"
 	"quoth/internal/render"
 	"quoth/internal/render/cards/markup"
@@ -114,7 +115,7 @@ func (c *card) showResult(s *subject) {
 			c.Note = "No output"
 		}
 	case s.ToolClass == entry.ReadTool && !failed:
-		c.addListing("file", shownOfOutput, markup.Listing(c.clip(markup.Plain(s.Text), longestListing), path))
+		c.addListing("file", shownOfOutput, markup.Listing(c.clip(ansi.Strip(s.Text), longestListing), path))
 	case s.ToolClass == entry.AgentTool && !failed:
 		c.setAside(s.Text)
 	case s.ToolClass == entry.MCPTool && len(s.Text) < longestListing && looksLikeJSON(s.Text):
@@ -153,7 +154,7 @@ func (c *card) showEvent(s *subject) {
 	c.Todos = s.detail.Todos
 	const fitsHeading = 110
 	text := strings.TrimSpace(s.Text)
-	switch line := render.Line(markup.Plain(text)); {
+	switch line := render.Line(text); {
 	case text == "", line == c.Title, strings.EqualFold(line, c.What):
 	case len(c.Questions) > 0:
 		c.addOutput(text, 0)

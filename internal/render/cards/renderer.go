@@ -52,6 +52,7 @@ func Anchor(id string) string { return "e-" + entry.HashNative(entry.NameOf(id),
 
 type blockData struct {
 	ID, Version, Class string
+	Turn               int
 	Cards              []*card
 	Fold               *foldData
 }
@@ -63,7 +64,7 @@ type foldData struct {
 
 // Block writes one block. Unless the page is standalone, a fold is written empty, to be filled when opened.
 func (r *Renderer) Block(w io.Writer, b *Block) error {
-	data := blockData{ID: b.First().ID, Version: b.Version(), Class: "by-" + string(b.First().Author)}
+	data := blockData{ID: b.First().ID, Version: b.Version(), Turn: b.First().TurnNumber, Class: "by-" + string(b.First().Author)}
 	if b.First().Thread != entry.MainThread {
 		data.Class += " nested"
 	}

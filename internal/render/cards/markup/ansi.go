@@ -3,6 +3,8 @@ package markup
 import (
 	"strconv"
 	"strings"
+
+	"quoth/internal/ansi"
 )
 
 // Terminal renders a command's output with its colours. Every other escape sequence is dropped, and a
@@ -23,7 +25,7 @@ func Terminal(text string) []Line {
 				out.current.Reset()
 			}
 		default:
-			sequence := text[:escapeLength(text)]
+			sequence := text[:ansi.SequenceLength(text)]
 			if strings.HasPrefix(sequence, "\x1b[") && strings.HasSuffix(sequence, "m") {
 				pen.apply(sequence[2 : len(sequence)-1])
 			}
@@ -31,43 +33,6 @@ func Terminal(text string) []Line {
 		}
 	}
 	return out.finish()
-}
-
-// Plain removes escape sequences.
-func Plain(text string) string {
-	var out strings.Builder
-	for {
-		at := strings.IndexByte(text, 0x1b)
-		if at < 0 {
-			return out.String() + text
-		}
-		out.WriteString(text[:at])
-		text = text[at+escapeLength(text[at:]):]
-	}
-}
-
-// escapeLength measures the sequence that opens text. One that is never closed hides no more than its start.
-func escapeLength(text string) int {
-	if strings.HasPrefix(text, "\x1b]") {
-		switch end := strings.IndexAny(text[2:], "\a\x1b\n") + 2; {
-		case text[end] == '\a':
-			return end + 1
-		case strings.HasPrefix(text[end:], "\x1b\\"):
-			return end + 2
-		}
-		return 2
-	}
-	at, lastParameter := 1, byte('/')
-	if strings.HasPrefix(text, "\x1b[") {
-		at, lastParameter = 2, '?'
-	}
-	for at < len(text) && text[at] >= ' ' && text[at] <= lastParameter {
-		at++
-	}
-	if at < len(text) && text[at] > lastParameter && text[at] <= '~' {
-		at++
-	}
-	return at
 }
 
 // pen is the style in force. Colours are the eight that both themes can show legibly.

@@ -13,6 +13,8 @@ import (
 	"github.com/yuin/goldmark/v2/parser"
 	"github.com/yuin/goldmark/v2/renderer"
 	"github.com/yuin/goldmark/v2/renderer/html"
+
+	"quoth/internal/ansi"
 )
 
 // longestMarkdown bounds the parser's work, which some texts make quadratic. Longer text is shown as it is.
@@ -33,7 +35,7 @@ var markdownRenderer = sync.OnceValue(func() html.Renderer {
 
 // Markdown renders prose. HTML in it is shown as text, no image is loaded, and only web and mail links are live.
 func Markdown(text string) template.HTML {
-	text = Plain(text)
+	text = ansi.Strip(text)
 	var out strings.Builder
 	source := []byte(text)
 	if len(text) > longestMarkdown || markdownRenderer().Render(&out, source, markdownParser().Parse(source)) != nil {

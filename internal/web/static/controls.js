@@ -1,0 +1,35 @@
+import { need, onClick, toast } from "./dom.js";
+
+const aYear = 365 * 24 * 60 * 60;
+
+export function startControls() {
+  onClick("#theme", () => {
+    const root = document.documentElement;
+    const dark = root.dataset.theme
+      ? root.dataset.theme === "dark"
+      : matchMedia("(prefers-color-scheme: dark)").matches;
+    root.dataset.theme = dark ? "light" : "dark";
+    // A cookie lets the server send the next page in the right theme, with no flash.
+    document.cookie = `quoth_theme=${root.dataset.theme}; path=/; max-age=${aYear}; samesite=lax`;
+  });
+
+  onClick("#help-button", showHelp);
+
+  onClick("[data-copy]", async (button) => {
+    const text = button.dataset.copy ?? "";
+    try {
+      await navigator.clipboard.writeText(text);
+      toast(`Copied: ${text}`);
+    } catch {
+      prompt("This browser does not let the page copy. Copy it from here:", text);
+    }
+  });
+
+  document.addEventListener("change", ({ target }) => {
+    if (target instanceof HTMLSelectElement && target.form?.matches(".filters")) target.form.requestSubmit();
+  });
+}
+
+export function showHelp() {
+  /** @type {HTMLDialogElement} */ (need("#help")).showModal();
+}

@@ -1,0 +1,46 @@
+import { findAll } from "./dom.js";
+
+const mostMarks = 500;
+
+/**
+ * Marks each occurrence of the terms in a card, and opens whatever hides one.
+ * @param {HTMLElement} card
+ * @param {string[]} terms
+ * @returns {HTMLElement | undefined} the first mark
+ */
+export function markHits(card, terms) {
+  const patterns = terms
+    .filter(Boolean)
+    .map((term) => term.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replace(/\s+/g, "\\s+"));
+  if (patterns.length === 0) return undefined;
+  const pattern = new RegExp(patterns.join("|"), "giu");
+  for (const part of findAll(".title, .body > :not(.aside), .aside > .prose", card)) markIn(part, pattern);
+  const marks = findAll("mark", card);
+  for (const mark of marks) mark.closest("details.rest, details.aside")?.setAttribute("open", "");
+  return marks[0];
+}
+
+/**
+ * A hit may run across the elements of highlighted code, so the text is searched as a whole.
+ * @param {HTMLElement} root
+ * @param {RegExp} pattern
+ */
+function markIn(root, pattern) {
+  const hits = [...(root.textContent ?? "").matchAll(pattern)].slice(0, mostMarks).reverse();
+  const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
+  const nodes = [];
+  while (walker.nextNode()) nodes.push(/** @type {Text} */ (walker.currentNode));
+  let offset = 0;
+  for (const node of nodes) {
+    const length = node.length;
+    for (const hit of hits) {
+      const [start, end] = [Math.max(hit.index - offset, 0), Math.min(hit.index + hit[0].length - offset, length)];
+      if (start >= end) continue;
+      const range = new Range();
+      range.setStart(node, start);
+      range.setEnd(node, end);
+      range.surroundContents(document.createElement("mark"));
+    }
+    offset += length;
+  }
+}

@@ -1,0 +1,65 @@
+import { find, load, need, onClick, report } from "./dom.js";
+
+const refreshDelay = 2000;
+
+/** The outline is fetched after the entries show, because its figures cover the whole conversation. */
+export class Outline {
+  #element = need("#outline");
+  #button = need("[aria-controls=outline]");
+  #turn = "";
+  #timer = 0;
+
+  constructor() {
+    this.#refresh();
+    onClick("[aria-controls=outline]", () => this.#setDrawer(!this.#element.classList.contains("open")));
+  }
+
+  closeDrawer() {
+    this.#setDrawer(false);
+  }
+
+  /** @param {boolean} open */
+  #setDrawer(open) {
+    this.#element.classList.toggle("open", open);
+    this.#button.setAttribute("aria-expanded", String(open));
+  }
+
+  refreshSoon() {
+    this.#timer ||= setTimeout(() => this.#refresh(), refreshDelay);
+  }
+
+  async #refresh() {
+    try {
+      const { elements } = await load(`${this.#element.dataset.outline}&turn=${this.#turn}`);
+      const scrolled = find(".turns", this.#element)?.scrollTop ?? 0;
+      this.#element.replaceChildren(...elements);
+      find(".turns", this.#element)?.scrollTo(0, scrolled);
+      this.#showCurrent();
+    } catch (error) {
+      report(error);
+    } finally {
+      this.#timer = 0;
+    }
+  }
+
+  /** @param {string | undefined} turn the number of the turn at the top of the screen */
+  mark(turn) {
+    if (!turn || turn === this.#turn) return;
+    this.#turn = turn;
+    this.#showCurrent();
+  }
+
+  #showCurrent() {
+    const list = find(".turns", this.#element);
+    if (!list || !this.#turn) return;
+    const link = find(`[data-turn="${this.#turn}"]`, list);
+    if (!link) {
+      if (list.hasAttribute("data-partial")) this.refreshSoon();
+      return;
+    }
+    find("[aria-current]", list)?.removeAttribute("aria-current");
+    link.setAttribute("aria-current", "true");
+    const [item, frame] = [link.getBoundingClientRect(), list.getBoundingClientRect()];
+    if (item.top < frame.top || item.bottom > frame.bottom) list.scrollBy(0, item.top - frame.top - frame.height / 3);
+  }
+}

@@ -1,0 +1,70 @@
+package web
+
+import (
+	"html/template"
+	"net/url"
+	"strings"
+	"sync"
+	"time"
+
+	"quoth/internal/entry"
+	"quoth/internal/render"
+	"quoth/internal/render/cards"
+)
+
+var _ = addFeature(feature{routes: map[string]handler{"GET /static/{name}": (*Server).serveAsset}})
+
+// sharedOnly stands for a page, where only a shared template is wanted.
+const sharedOnly = "_layout"
+
+// templateSets holds each page's templates, parsed when the page is first wanted.
+type templateSets struct {
+	byPage sync.Map
+}
+
+// execute runs one of the templates that a page's file defines or shares.
+func (s *Server) execute(file, name string, data any) (template.HTML, error) {
+	set, parsed := s.templates.byPage.Load(file)
+	if !parsed {
+		fresh, err := template.New(file).Funcs(s.templateFuncs()).ParseFS(embedded, "templates/_*.html", "templates/"+file+".html")
+		if err != nil {
+			return "", err
+		}
+		set, _ = s.templates.byPage.LoadOrStore(file, fresh)
+	}
+	var out strings.Builder
+	err := set.(*template.Template).ExecuteTemplate(&out, name, data)
+	return template.HTML(out.String()), err //nolint:gosec // the template escaped it
+}
+
+func (s *Server) templateFuncs() template.FuncMap {
+	return template.FuncMap{
+		"count":        func(n any) string { return render.Count(whole(n)) },
+		"compact":      func(n any) string { return render.Compact(whole(n)) },
+		"size":         func(n any) string { return render.Size(whole(n)) },
+		"plural":       func(n any, noun string) string { return render.Plural(whole(n), noun) },
+		"duration":     render.Duration,
+		"line":         render.Line,
+		"date":         func(t time.Time) string { return s.format(t, "2 Jan 2006") },
+		"time":         func(t time.Time) string { return s.format(t, "2 Jan 2006, 15:04") },
+		"stamp":        entry.Timestamp,
+		"permalink":    cards.Permalink,
+		"conversation": conversationPath,
+	}
+}
+
+func conversationPath(id string) string { return "/c/" + url.PathEscape(id) }
+
+func (s *Server) format(t time.Time, layout string) string {
+	if t.IsZero() {
+		return ""
+	}
+	return t.In(s.Zone).Format(layout)
+}
+
+func whole(number any) int64 {
+	if n, ok := number.(int); ok {
+		return int64(n)
+	}
+	return number.(int64)
+}
