@@ -35,7 +35,7 @@ func secrecyOf(name string) secrecy {
 		}
 	case endsWith(name, "_TOKEN"):
 		return certain
-	case endsWith(lower, "token", "credential", "credentials", "_auth", "-signature"), lower == "sig", lower == "pwd":
+	case endsWith(lower, "token", "credential", "credentials", "_auth", "-signature"), lower == "sig", lower == "pwd" && name != "PWD":
 		return possible
 	}
 	return public
@@ -152,10 +152,12 @@ func isCode(text string, span Span) bool {
 	if containsByte(found, isDigit) {
 		return false
 	}
+	if text[span.Start-1] == '=' && !strings.HasPrefix(text[span.End:], ",") && !strings.HasPrefix(text[span.End:], ")") {
+		return secrecyOf(found) != public // a setting, and not a keyword argument
+	}
 	rest := text[span.End:]
 	endsLine := rest == "" || rest[0] == '\n' || rest[0] == '\r' || rest[0] == '\\' || isQuote(rest[0])
-	isSetting := strings.HasPrefix(rest, " ") && text[span.Start-1] == '='
-	return !endsLine && !isSetting && !looksRandom(found) || strings.ContainsAny(found, "._") || secrecyOf(found) != public
+	return !endsLine && !looksRandom(found) || strings.ContainsAny(found, "._") || secrecyOf(found) != public
 }
 
 func headerValue(text string, at int) Span {
@@ -173,37 +175,7 @@ func headerValue(text string, at int) Span {
 	}
 	found := text[span.Start:span.End]
 	isBasic := endsWith(text[:start], "Basic ") && len(found) >= 8 && containsByte(found[1:], isUpper)
-	if !isBasic && !looksRandom(found) || isPlaceholder(found) || strings.ContainsAny(found, "([") {
-		return Span{}
-	}
-	return span
-}
-
-// urlPassword finds the password in scheme://user:password@host.
-func urlPassword(text string, start int) Span {
-	rest := text[start:skip(within(text, start), start, func(c byte) bool { return c > ' ' && !isQuote(c) })]
-	colon := strings.IndexAny(rest, ":/?#[")
-	if colon < 0 || rest[colon] != ':' {
-		return Span{}
-	}
-	rest = rest[colon+1:]
-	first := strings.IndexByte(rest, '@')
-	afterDigits := skip(rest, 0, isDigit)
-	if first < 0 || afterDigits > 0 && strings.IndexByte("/?,)", rest[afterDigits]) >= 0 {
-		return Span{} // a port
-	}
-	host := skip(rest, first, func(c byte) bool { return c != '/' && c != '?' && c != ',' })
-	password := rest[:strings.LastIndexByte(rest[:host], '@')]
-	if password == "" || isReference(password) {
-		return Span{}
-	}
-	return Span{start + colon + 1, start + colon + 1 + len(password)}
-}
-
-// commandPassword finds the password in `curl -u user:password`, and leaves `docker run -u 1000:1000` alone.
-func commandPassword(text, user string, start int) Span {
-	span := bareValue(text, start, false)
-	if !containsByte(user, isLetter) || isPlaceholder(text[span.Start:span.End]) {
+	if !isBasic && !looksRandom(strings.ReplaceAll(found, "; ", ";")) || isPlaceholder(found) || strings.ContainsAny(found, "([") {
 		return Span{}
 	}
 	return span

@@ -1,25 +1,25 @@
 package redact
 
 import (
-	"encoding/json"
 	"slices"
 	"strings"
 
 	"quoth/internal/ansi"
-	"quoth/internal/entry"
 )
 
 // Redactor masks secrets and home folders in many texts, and keeps count. It is not safe for concurrent use.
 type Redactor struct {
-	Secrets int // places where a secret was masked
-	Paths   int // places where a home folder became ~
+	Secrets int // different secrets masked, however often each occurred
+	Paths   int // texts or entries in which a home folder became ~
 
-	homes []string
+	homes   []string
+	seen    map[string]bool
+	telling []string // the secrets that no ordinary text would hold by chance
 }
 
 // New returns a Redactor for a home folder, which may be empty.
 func New(home string) *Redactor {
-	r := &Redactor{}
+	r := &Redactor{seen: map[string]bool{}}
 	r.addHome(strings.TrimRight(home, `/\`))
 	return r
 }
@@ -56,17 +56,42 @@ func (r *Redactor) addHome(home string) {
 	r.homes = slices.Compact(r.homes)
 }
 
-// Text masks one text. Terminal escapes are removed first, since one can sit in the middle of a secret.
+// Text masks one text. A secret that was recognised once is masked again wherever it stands, named or not.
+// Terminal escapes are removed first, since one can sit in the middle of a secret.
 func (r *Redactor) Text(text string) string {
-	text, count := Secrets(ansi.Strip(text))
-	r.Secrets += count
+	text = ansi.Strip(text)
+	spans := Spans(text)
+	for _, span := range spans {
+		r.remember(text[span.Start:span.End])
+	}
+	text = Excerpt(text, spans, 0, len(text))
+	for _, secret := range r.telling {
+		text = strings.ReplaceAll(text, secret, Mask)
+	}
+	before := text
 	for _, home := range r.homes {
-		text = r.maskHome(text, home)
+		text = maskHome(text, home)
+	}
+	if text != before {
+		r.Paths++
 	}
 	return text
 }
 
-func (r *Redactor) maskHome(text, home string) string {
+func (r *Redactor) remember(secret string) {
+	// Inside JSON, a key's line breaks are spelt differently.
+	same := strings.ReplaceAll(secret, `\n`, "\n")
+	if r.seen[same] {
+		return
+	}
+	r.seen[same] = true
+	r.Secrets++
+	if looksRandom(secret) {
+		r.telling = append(r.telling, secret)
+	}
+}
+
+func maskHome(text, home string) string {
 	if !strings.Contains(text, home) {
 		return text
 	}
@@ -79,7 +104,6 @@ func (r *Redactor) maskHome(text, home string) string {
 		}
 		if isWholeHome(before, home, after) {
 			out.WriteByte('~')
-			r.Paths++
 		} else {
 			out.WriteString(home)
 		}
@@ -94,101 +118,4 @@ func isWholeHome(before, home, after string) bool {
 	}
 	isOneWord := !strings.ContainsAny(home[1:], `/\-`)
 	return !isOneWord || before == "" || !isDottedByte(before[len(before)-1]) || strings.HasSuffix(before, `\n`)
-}
-
-// Entry masks, in place, everything of an entry that came from a log. An image cannot be checked, so its data goes.
-// What is masked in the detail, which mostly restates the text, is not counted again.
-func (r *Redactor) Entry(e *entry.Entry) {
-	r.Learn(e.Project)
-	before := *r
-	e.Text = r.Text(e.Text)
-	counted := *r
-	if e.Detail != nil {
-		r.Secrets, r.Paths = before.Secrets, before.Paths
-		e.Detail = r.detail(*e.Detail)
-		counted.Secrets, counted.Paths = max(counted.Secrets, min(r.Secrets, before.Secrets+1)), max(counted.Paths, min(r.Paths, before.Paths+1))
-	}
-	r.each(&e.Path, &e.Project, &e.Speaker, &e.Source.Path)
-	r.Secrets, r.Paths = counted.Secrets, counted.Paths
-}
-
-func (r *Redactor) detail(d entry.Detail) *entry.Detail {
-	d.Facts, d.Edits, d.Todos = slices.Clone(d.Facts), slices.Clone(d.Edits), slices.Clone(d.Todos)
-	d.Questions = slices.Clone(d.Questions)
-	r.each(&d.Title, &d.Command, &d.Markdown, &d.Patch)
-	d.Input = r.json(d.Input)
-	for i, fact := range d.Facts {
-		d.Facts[i].Value = r.named(fact.Name, fact.Value)
-	}
-	for i := range d.Edits {
-		r.each(&d.Edits[i].Old, &d.Edits[i].New)
-	}
-	for i := range d.Todos {
-		r.each(&d.Todos[i].Text)
-	}
-	for i := range d.Questions {
-		question := &d.Questions[i]
-		question.Options = slices.Clone(question.Options)
-		r.each(&question.Text, &question.Answer)
-		for j := range question.Options {
-			r.each(&question.Options[j])
-		}
-	}
-	if d.Media != nil {
-		d.Media = &entry.Media{Type: d.Media.Type}
-	}
-	return &d
-}
-
-func (r *Redactor) each(texts ...*string) {
-	for _, text := range texts {
-		*text = r.Text(*text)
-	}
-}
-
-// named masks a value that is kept apart from its name.
-func (r *Redactor) named(name, value string) string {
-	if level := secrecyOf(name); !isPlaceholder(value) && (level >= certain || level == possible && looksRandom(value)) {
-		r.Secrets++
-		return Mask
-	}
-	return r.Text(value)
-}
-
-// json masks the strings of a document one by one, so that it stays valid and no escape hides a secret.
-func (r *Redactor) json(document string) string {
-	if !json.Valid([]byte(document)) {
-		return r.Text(document)
-	}
-	var out strings.Builder
-	name := ""
-	for {
-		start := strings.IndexByte(document, '"')
-		if start < 0 {
-			return out.String() + document
-		}
-		if strings.ContainsAny(document[:start], ",{") {
-			name = ""
-		}
-		end := stringEnd(document, start)
-		var text string
-		_ = json.Unmarshal([]byte(document[start:end]), &text) // the document is valid
-		if masked := r.named(name, text); masked != text {
-			encoded, _ := json.Marshal(masked) // a string always encodes
-			out.WriteString(document[:start] + string(encoded))
-		} else {
-			out.WriteString(document[:end])
-		}
-		name, document = text, document[end:]
-	}
-}
-
-func stringEnd(document string, opening int) int {
-	at := opening + 1
-	for ; document[at] != '"'; at++ {
-		if document[at] == '\\' {
-			at++
-		}
-	}
-	return at + 1
 }

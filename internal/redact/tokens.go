@@ -39,6 +39,12 @@ func secretAtWord(text string, start, end int) Span {
 		return afterAny(text, start, end, "-SECRET-KEY-")
 	case "Bearer", "bearer":
 		return bearer(text, end)
+	case "password", "Password", "passphrase", "token", "key", "secret":
+		if strings.HasPrefix(text[end:], " is ") {
+			return value(text, end+len(" is "), possible, false, false)
+		}
+	case "mysql", "mysqldump", "mariadb":
+		return gluedPassword(text, end)
 	case "hooks", "discord", "discordapp", "slack":
 		return secretURL(text, end)
 	}

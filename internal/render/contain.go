@@ -34,6 +34,10 @@ func containedLine(line string, mayBeRow bool) string {
 	if title, ok := cutHeading(content); ok && title != "" {
 		return markers + "**" + containedInline(strings.ReplaceAll(title, "**", ""), mayBeRow) + "**"
 	}
+	if mark := strings.TrimLeft(content, "0123456789"); len(mark) == 1 && strings.Contains(".)*+", mark) {
+		// An empty list item, after which some renderers close every list.
+		return markers + strings.TrimSuffix(content, mark) + `\` + mark
+	}
 	isUnderline := content != "" && (strings.Trim(content, "=") == "" || strings.Trim(content, "-") == "")
 	if isUnderline || strings.HasPrefix(content, "#") || strings.HasPrefix(content, "~~~") {
 		return markers + `\` + containedInline(content, mayBeRow)
@@ -49,12 +53,18 @@ func containedInline(text string, mayBeRow bool) string {
 	inAddress := false // a renderer makes a link of a bare address, and takes backticks with it
 	for at := 0; at < len(text); {
 		rest := text[at:]
-		inAddress = rest[0] != ' ' && (inAddress || strings.HasPrefix(rest, "://") || strings.HasPrefix(rest, "www."))
+		inAddress = rest[0] != ' ' && (inAddress || startsAddress(rest))
 		piece, size := containedPiece(rest, inAddress, mayBeRow)
 		out.WriteString(piece)
 		at += size
 	}
 	return out.String()
+}
+
+func startsAddress(text string) bool {
+	const longestMailbox = 256
+	word, _, _ := strings.Cut(text[:min(len(text), longestMailbox)], " ")
+	return strings.HasPrefix(word, "://") || strings.HasPrefix(word, "www.") || isWordByte(text[0]) && strings.Contains(word, "@")
 }
 
 // containedPiece rewrites what text starts with, and says how much of it that was.
@@ -110,6 +120,7 @@ func fenced(language string, lines []string) []string {
 // literal is one line of text in which nothing is markup.
 func literal(text string) string {
 	text = Line(text)
+	digits := len(text) - len(strings.TrimLeft(text, "0123456789"))
 	var out strings.Builder
 	for at, r := range text {
 		insideWord := at > 0 && at+1 < len(text) && isWordByte(text[at-1]) && isWordByte(text[at+1])
@@ -119,7 +130,7 @@ func literal(text string) string {
 		case r == '(' && at > 0 && text[at-1] == ']':
 			out.WriteString("&#40;")
 		case strings.ContainsRune("\\`*[]&", r), r == '_' && !insideWord, at == 0 && strings.ContainsRune("#>-+=", r),
-			r == '~' && !strings.HasPrefix(text[at+1:], "/"):
+			at == digits && (r == '.' || r == ')') && !insideWord, r == '~' && !strings.HasPrefix(text[at+1:], "/"):
 			out.WriteString(`\` + string(r))
 		default:
 			out.WriteRune(r)

@@ -14,7 +14,7 @@ func Diff(edits []entry.Replacement) string {
 	var hunks []string
 	for _, edit := range edits {
 		var hunk strings.Builder
-		lines := strings.SplitAfter(udiff.Unified("old", "new", endLine(edit.Old), endLine(edit.New)), "\n")
+		lines := strings.SplitAfter(udiff.Unified("old", "new", endLine(Safe(edit.Old)), endLine(Safe(edit.New))), "\n")
 		const heading = 3 // two file names and the first position
 		for _, line := range lines[min(heading, len(lines)):] {
 			if strings.HasPrefix(line, "@@") {
