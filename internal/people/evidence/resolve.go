@@ -1,0 +1,178 @@
+package evidence
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// Confidence is how far a conclusion can be trusted.
+type Confidence string
+
+// The confidences, highest first.
+const (
+	Certain       Confidence = "certain"
+	Strong        Confidence = "strong"
+	Likely        Confidence = "likely"
+	NotApplicable Confidence = "not_applicable"
+)
+
+// Mention is a name in a message, and who is meant by it.
+type Mention struct {
+	// Name is the name as the message has it.
+	Name string
+	Form Form
+	// Candidates are all who go by the name, the likeliest first.
+	Candidates []Candidate
+	// Confidence is empty when the mention is undecided. Otherwise the first candidate is meant.
+	Confidence Confidence
+}
+
+// Candidate is someone who might be meant.
+type Candidate struct {
+	Person  string
+	Account string
+	Clue    Clue
+	weight  float64
+}
+
+// Mentions resolves each name in a message once. A shared message's names belong to its original.
+func (t *Timeline) Mentions(m *Message, names *Names) (all []Mention) {
+	if m.Sort != Spoken {
+		return nil
+	}
+	for i := range m.Spans {
+		for _, found := range t.MentionsIn(m, &m.Spans[i], names) {
+			same := func(other Mention) bool {
+				return strings.EqualFold(other.Name, found.Name) && (found.Form != AsTag || other.Candidates[0] == found.Candidates[0])
+			}
+			if m.Spans[i].Voice != Shared && !slices.ContainsFunc(all, same) {
+				all = append(all, found)
+			}
+		}
+	}
+	return all
+}
+
+// MentionsIn resolves the names in one span of a message.
+func (t *Timeline) MentionsIn(m *Message, span *Span, names *Names) (all []Mention) {
+	var around *setting
+	for _, found := range names.find(span) {
+		mention := Mention{Name: span.Text[found.start:found.end], Form: found.form, Candidates: candidates(found.people, m)}
+		switch only := len(mention.Candidates) == 1; {
+		case found.form == AsTag:
+			mention.Confidence = Certain
+			tag := span.Tags[slices.IndexFunc(span.Tags, func(tag Tag) bool { return tag.Start == found.start })]
+			mention.Candidates = []Candidate{{Person: found.people[0].Person, Account: tag.Account}}
+		case len(mention.Candidates) == 0:
+			continue
+		case only && found.form == AsEmail:
+			mention.Confidence = Certain
+		case only && found.form != AsFirstName:
+			mention.Confidence = Strong
+		case span.Voice != Shared:
+			if around == nil {
+				around = t.settingOf(m, span.Writer.Account)
+			}
+			around.decide(&mention, found.people)
+		}
+		all = append(all, mention)
+	}
+	return all
+}
+
+// candidates leaves out the people whose accounts are all in other workspaces.
+func candidates(people []*Known, m *Message) (all []Candidate) {
+	for _, person := range people {
+		at := slices.IndexFunc(person.Accounts, func(account string) bool { return Workspace(account) == Workspace(m.Poster) })
+		if at >= 0 {
+			all = append(all, Candidate{Person: person.Person, Account: person.Accounts[at]})
+		} else if len(person.Accounts) == 0 {
+			all = append(all, Candidate{Person: person.Person})
+		}
+	}
+	return all
+}
+
+func (s *setting) decide(mention *Mention, people []*Known) {
+	total := stranger
+	for i := range mention.Candidates {
+		c := &mention.Candidates[i]
+		person := people[slices.IndexFunc(people, func(p *Known) bool { return p.Person == c.Person })]
+		if c.Account == "" {
+			c.weight = stranger // someone outside Slack leaves no trace in it, so silence says nothing
+		}
+		for _, account := range person.Accounts {
+			if weight, clue := s.weigh(account); weight > c.weight && Workspace(account) == Workspace(c.Account) {
+				c.Account, c.weight, c.Clue = account, weight, clue
+			}
+		}
+		total += c.weight
+	}
+	slices.SortFunc(mention.Candidates, func(a, b Candidate) int {
+		return cmp.Or(cmp.Compare(b.weight, a.weight), cmp.Compare(a.Person, b.Person))
+	})
+	best := mention.Candidates[0]
+	switch {
+	case best.weight < leastOdds*(total-best.weight):
+	case best.Clue.InConversation():
+		mention.Confidence = Strong
+	default:
+		mention.Confidence = Likely
+	}
+}
+
+// InConversation reports whether the clue is that someone took part in the exchange itself.
+func (c Clue) InConversation() bool { return c == SpokeBefore || c == SpokeAfter || c == InThread }
+
+// Rule names the evidence for scripts.
+func (m *Mention) Rule() string {
+	switch {
+	case m.Confidence == "":
+		return "undecided"
+	case m.Candidates[0].Clue != "":
+		return string(m.Candidates[0].Clue)
+	}
+	return string(m.Form)
+}
+
+// Reason gives the evidence in plain words, as a phrase whose subject is the person meant.
+func (m *Mention) Reason() string {
+	if m.Confidence == "" {
+		return "nothing nearby shows who is meant"
+	}
+	if clue := m.Candidates[0].Clue; clue != "" && len(m.Candidates) > 1 {
+		return clue.phrase() + ", and no namesake comes close"
+	} else if clue != "" {
+		return clue.phrase()
+	}
+	switch m.Form {
+	case AsTag:
+		return "is tagged in the message"
+	case AsEmail:
+		return "has this email address"
+	case AsHandle:
+		return "has this handle"
+	default:
+		return "is the only person with this full name"
+	}
+}
+
+func (c Clue) phrase() string {
+	switch c {
+	case SpokeBefore:
+		return "wrote in the channel shortly before"
+	case SpokeAfter:
+		return "wrote in the channel shortly after"
+	case InThread:
+		return "wrote in the same thread"
+	case ActiveHere:
+		return "was active in the channel at the time"
+	case TalksToSpeaker:
+		return "often talked with the speaker at the time"
+	case JoinedHere:
+		return "had joined the channel"
+	default:
+		return "was active in the workspace at the time"
+	}
+}

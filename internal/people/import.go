@@ -1,0 +1,208 @@
+package people
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+)
+
+// ImportReport says what an import did.
+type ImportReport struct {
+	NewPeople   int `json:"new_people"`
+	KnownPeople int `json:"known_people"`
+	NewQuotes   int `json:"new_quotes"`
+	KnownQuotes int `json:"known_quotes"`
+	// Unverified counts the new quotes that the archive does not bear out.
+	Unverified int      `json:"unverified"`
+	Warnings   []string `json:"warnings"`
+}
+
+// Import adds the people and quotes of a JSON document, in one transaction or not at all. It only adds:
+// what is on record already, and what a repair decided, stays as it is.
+func (b *Book) Import(data []byte) (*ImportReport, error) {
+	doc, people, quotes, err := readDocument(data)
+	if err != nil {
+		return nil, err
+	}
+	in := &importer{Book: b, report: &ImportReport{Warnings: []string{}}, ids: map[string]string{}, pending: map[string]int{}}
+	in.change = change{Action: "import", MergedInto: map[string]string{}}
+	for _, r := range people {
+		in.addPerson(r)
+	}
+	if err := in.addQuotes(quotes, doc.Answers); err != nil {
+		return nil, err
+	}
+	for _, pair := range doc.Different {
+		if x, y := in.personFor(pair[0]), in.personFor(pair[1]); x != "" && y != "" && x != y && !b.areDifferent(x, y) {
+			in.change.Different = append(in.change.Different, [2]string{x, y})
+		}
+	}
+	if c := &in.change; len(c.People)+len(c.Quotes)+len(c.Different)+len(c.MergedInto) > 0 {
+		c.Summary = fmt.Sprintf("Imported people (%d new) and quotes (%d new)", in.report.NewPeople, in.report.NewQuotes)
+		_, err = b.commit(c)
+	}
+	return in.report, err
+}
+
+type importer struct {
+	*Book
+	change  change
+	report  *ImportReport
+	ids     map[string]string // the file's ids to ours
+	pending map[string]int    // places in change.People
+}
+
+func (in *importer) warn(format string, args ...any) {
+	in.report.Warnings = append(in.report.Warnings, fmt.Sprintf(format, args...))
+}
+
+// match finds who an imported person is: by id, else by accounts and addresses that all point one way.
+func (in *importer) match(r record) *Person {
+	if p := in.people[in.current(r.ID)]; p != nil {
+		return p
+	}
+	var holders []*Person
+	for _, id := range r.Identifiers {
+		holders = addOnce(holders, in.holderOf(id, ""))
+	}
+	if len(holders) == 1 {
+		in.change.MergedInto[r.ID] = holders[0].ID
+		return holders[0]
+	}
+	return nil
+}
+
+func (in *importer) addPerson(r record) {
+	into := record{ID: r.ID, Name: r.Name}
+	p := in.match(r)
+	if p == nil {
+		in.report.NewPeople++
+	} else {
+		in.report.KnownPeople++
+		into = p.record
+	}
+	at, isPending := in.pending[into.ID]
+	if isPending {
+		into = in.change.People[at]
+	}
+	before := digest(into)
+	for _, id := range r.Identifiers {
+		if owner := in.otherOwner(id, p); owner != nil {
+			in.warn("%s was not added to %s: it belongs to %s", id, into.Name, owner.label())
+		} else {
+			into.Identifiers = withIdentifiers(into.Identifiers, id)
+		}
+	}
+	into.Notes, into.Imported = cmp.Or(into.Notes, r.Notes), addOnce(into.Imported, r.Imported...)
+	if len(into.Extra) == 0 {
+		into.Extra = r.Extra
+	}
+	switch in.ids[r.ID] = into.ID; {
+	case isPending:
+		in.change.People[at] = into
+	case p == nil || !p.Stored || digest(into) != before:
+		in.pending[into.ID], in.change.People = len(in.change.People), append(in.change.People, into)
+	}
+}
+
+// otherOwner finds who has an identifier that must not be given to p: it is unique, or a split gave it away.
+func (in *importer) otherOwner(id Identifier, p *Person) *Person {
+	if p == nil {
+		return in.holderOf(id, "")
+	}
+	if slices.ContainsFunc(p.record.Identifiers, id.same) {
+		return nil
+	}
+	for _, other := range p.DifferentFrom {
+		if other := in.people[other]; slices.ContainsFunc(other.Identifiers, id.same) {
+			return other
+		}
+	}
+	for _, account := range in.accountsNamed(id) {
+		if holder := in.holders[account.ID]; holder != nil && holder != p && len(p.DifferentFrom) > 0 {
+			return holder
+		}
+	}
+	return in.holderOf(id, p.ID)
+}
+
+// personFor is our id for one in the file, or empty if it is not a person's.
+func (in *importer) personFor(id string) string {
+	if p := in.people[in.current(id)]; p != nil && in.ids[id] == "" {
+		return p.ID
+	}
+	return in.ids[id]
+}
+
+func (in *importer) addQuotes(quotes []quoteRecord, answers []answer) error {
+	byContent, isNew := map[[2]string]*Quote{}, map[string]bool{}
+	for _, q := range in.ordered {
+		byContent[[2]string{q.record.MessageID, q.Text}] = q
+	}
+	var added []quoteRecord
+	for _, r := range quotes {
+		r = in.linked(r)
+		known := in.checked[r.ID]
+		if known == nil && r.MessageID != "" {
+			known = byContent[[2]string{r.MessageID, r.Text}]
+		}
+		if known == nil {
+			added, isNew[r.ID] = append(added, r), true
+		} else {
+			in.addLinks(known, r.Links)
+		}
+	}
+	in.change.Quotes = append(in.change.Quotes, added...)
+	in.change.Answers = filter(answers, func(a answer) bool { return isNew[a.Quote] })
+	in.report.NewQuotes, in.report.KnownQuotes = len(added), len(quotes)-len(added)
+	checked, err := in.check(added...)
+	for _, q := range checked {
+		if _, _, fault := in.originOf(q.record.MessageID); fault != nil {
+			in.warn("quote %s is kept, unverified: %v", q.ID, fault)
+		} else if q.Status == Mismatch {
+			in.warn("quote %s is kept, but its words do not occur in %s", q.ID, q.message.ID)
+		}
+		if q.Status != Verified {
+			in.report.Unverified++
+		}
+	}
+	return err
+}
+
+// linked sorts a quote's item ids into links to people, and the rest.
+func (in *importer) linked(r quoteRecord) quoteRecord {
+	given, items := r.Links, r.Items
+	r.Links, r.Items = nil, nil
+	for _, id := range items {
+		if !slices.ContainsFunc(given, func(link Link) bool { return link.Person == id }) {
+			given = append(given, Link{id, Linked})
+		}
+	}
+	for _, link := range given {
+		if person := in.personFor(link.Person); person != "" {
+			r.Links = withLink(r.Links, Link{person, link.Role})
+		} else {
+			r.Items = addOnce(r.Items, link.Person)
+		}
+	}
+	return r
+}
+
+// addLinks adds to a known quote's links, unless the user has settled whom it concerns.
+func (in *importer) addLinks(known *Quote, links []Link) {
+	r := known.record
+	for _, link := range links {
+		conflicts := func(old Link) bool { return old.Person == link.Person || in.areDifferent(old.Person, link.Person) }
+		if len(in.answers[r.ID]) == 0 && !slices.ContainsFunc(known.Links, conflicts) && !in.wasSplit(known) {
+			r.Links, r.Items = withLink(r.Links, link), filter(r.Items, func(id string) bool { return in.personFor(id) != link.Person })
+		}
+	}
+	if len(r.Links) > len(known.record.Links) {
+		in.change.Quotes = append(in.change.Quotes, r)
+	}
+}
+
+// wasSplit reports whether the quote concerns someone whose record has been repaired.
+func (in *importer) wasSplit(q *Quote) bool {
+	return slices.ContainsFunc(q.Links, func(link Link) bool { return len(in.people[link.Person].DifferentFrom) > 0 })
+}

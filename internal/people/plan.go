@@ -1,0 +1,248 @@
+package people
+
+import (
+	"cmp"
+	"slices"
+
+	"quoth/internal/people/evidence"
+)
+
+// SplitRequest says which record holds two people, and what the user knows of each.
+type SplitRequest struct {
+	Person string      `json:"person"`
+	Stays  Description `json:"stays"`
+	Moves  Description `json:"moves"`
+	// To names the one who moves out, if they are on record already.
+	To string `json:"to,omitempty"`
+}
+
+// Description is what the user says of one of the two people.
+type Description struct {
+	Name string `json:"name,omitempty"`
+	// About is free text. Its #channels, @handles, addresses, domains, Slack ids and full names are evidence.
+	About string `json:"about,omitempty"`
+}
+
+// Outcome is where a plan puts something, or the answer to a question.
+type Outcome string
+
+// A plan has the first three outcomes. An answer is any but Ask.
+const (
+	Stays       Outcome = "stays"
+	Moves       Outcome = "moves"
+	Ask         Outcome = "ask"
+	SomeoneElse Outcome = "someone_else"
+	Leave       Outcome = "leave"
+)
+
+// Choices are the answers that every question allows.
+var Choices = []Outcome{Stays, Moves, SomeoneElse, Leave}
+
+// Answer is the part of a plan that the user, a script or an agent fills in.
+type Answer struct {
+	Choice Outcome `json:"answer"`
+	// Other may go with SomeoneElse, and refers to a person. Without it the link is only taken away.
+	Other string `json:"other,omitempty"`
+}
+
+// Plan is a split that has not happened yet. Only its answers may be edited.
+type Plan struct {
+	Kind string `json:"kind"`
+	// Basis is a digest of all that the plan rests on, by which a stale one is known.
+	Basis       string           `json:"basis"`
+	Request     SplitRequest     `json:"request"`
+	Stays       Party            `json:"stays"`
+	Moves       Party            `json:"moves"`
+	Choices     []Outcome        `json:"choices"`
+	Questions   []Question       `json:"questions"`
+	Identifiers []PlanIdentifier `json:"identifiers"`
+	Quotes      []PlanQuote      `json:"quotes"`
+}
+
+// Party is one of the two people, as the plan understands them.
+type Party struct {
+	// Person is empty for someone whom the split will create.
+	Person      string       `json:"person"`
+	Name        string       `json:"name"`
+	Identifiers []Identifier `json:"identifiers"`
+	Domains     []string     `json:"domains"`
+	Channels    []string     `json:"channels"`
+}
+
+// Question asks about the undecided quotes of one channel. Its answer covers those with none of their own.
+type Question struct {
+	Channel string `json:"channel"`
+	// Quotes are places in the plan's list of quotes, from 0.
+	Quotes []int `json:"quotes"`
+	Answer
+}
+
+// Ruling is what a plan concludes of one thing. An answer overrides it.
+type Ruling struct {
+	Outcome    Outcome             `json:"outcome"`
+	Confidence evidence.Confidence `json:"confidence,omitempty"`
+	Reason     string              `json:"reason"`
+	Answer
+}
+
+// PlanQuote is one link between the record and a quote.
+type PlanQuote struct {
+	ID        string `json:"id"`
+	Role      Role   `json:"role"`
+	Text      string `json:"text"`
+	Speaker   string `json:"speaker"`
+	Channel   string `json:"channel"`
+	MessageID string `json:"message_id"`
+	Origin    Origin `json:"origin"`
+	Status    Status `json:"status"`
+	Ruling
+}
+
+// PlanIdentifier is one of the record's identifiers.
+type PlanIdentifier struct {
+	Identifier
+	Ruling
+}
+
+// SplitKind is the kind of a Plan.
+const SplitKind = "split"
+
+// PlanSplit sorts a record's quotes and identifiers into stays, moves and ask. It writes nothing.
+func (b *Book) PlanSplit(request SplitRequest) (*Plan, error) {
+	plan, _, err := b.planSplit(request)
+	return plan, err
+}
+
+func (b *Book) planSplit(request SplitRequest) (*Plan, sides, error) {
+	p, err := b.Person(request.Person)
+	if err != nil {
+		return nil, sides{}, err
+	}
+	both, err := b.sidesOf(p, request)
+	if err != nil {
+		return nil, both, err
+	}
+	sorter, err := b.newSorter(p, both)
+	if err != nil {
+		return nil, both, err
+	}
+	if request.Person = p.ID; request.To != "" {
+		request.To = both[1].person.ID
+	}
+	plan := &Plan{
+		Kind: SplitKind, Request: request, Stays: both[0].party(), Moves: both[1].party(), Choices: Choices,
+		Questions: []Question{}, Identifiers: []PlanIdentifier{}, Quotes: []PlanQuote{},
+	}
+	for _, id := range p.record.Identifiers {
+		plan.Identifiers = append(plan.Identifiers, PlanIdentifier{id, sorter.sortIdentifier(id).ruling()})
+	}
+	for _, q := range b.quotesOf[p.ID] {
+		for _, link := range q.Links {
+			if link.Person == p.ID {
+				plan.Quotes = append(plan.Quotes, PlanQuote{
+					q.ID, link.Role, q.Text, orEmpty(q.Speaker), orEmpty(q.Channel), orEmpty(q.MessageID), q.Origin, q.Status,
+					sorter.sort(q, link.Role).ruling(),
+				})
+			}
+		}
+	}
+	plan.groupQuestions()
+	if mover := both[1].person; mover != nil {
+		plan.Basis = digest(mover.record)
+	}
+	plan.Basis = digest(plan, p.record)
+	return plan, both, nil
+}
+
+func (v *verdict) ruling() Ruling {
+	return Ruling{Outcome: v.outcome, Confidence: v.confidence, Reason: v.reason}
+}
+
+func (s *side) party() Party {
+	party := Party{Name: s.name, Identifiers: listed(s.ids), Domains: listed(s.domains), Channels: listed(s.channels)}
+	if s.person != nil {
+		party.Person = s.person.ID
+	}
+	return party
+}
+
+func (s *sorter) sortIdentifier(id Identifier) *verdict {
+	if who := s.only(func(who *side) bool { return who.owns(id) }); who != nil {
+		return who.takes("", "It belongs to %s", who.name)
+	}
+	if id.kind() == Nickname && slices.Contains(s.firstNames, evidence.Fold(id.Value)) {
+		return s.sides[0].takes("", "A first name tells no one apart")
+	}
+	return ask("Nothing shows whose it is")
+}
+
+func (p *Plan) groupQuestions() {
+	places := map[string]int{}
+	for i, q := range p.Quotes {
+		if q.Outcome != Ask {
+			continue
+		}
+		key := channelKey(q.Channel)
+		if _, ok := places[key]; !ok {
+			places[key] = len(p.Questions)
+			p.Questions = append(p.Questions, Question{Channel: q.Channel})
+		}
+		p.Questions[places[key]].Quotes = append(p.Questions[places[key]].Quotes, i)
+	}
+	slices.SortStableFunc(p.Questions, func(x, y Question) int { return cmp.Compare(len(y.Quotes), len(x.Quotes)) })
+}
+
+// Final gives the last word on each of the plan's quotes: its own answer, else its channel's, else the
+// plan's outcome.
+func (p *Plan) Final() []Answer {
+	final := make([]Answer, len(p.Quotes))
+	for i := range p.Quotes {
+		final[i] = p.Quotes[i].Final()
+	}
+	for _, question := range p.Questions {
+		for _, i := range question.Quotes {
+			if i >= 0 && i < len(final) && final[i].Choice == Ask && question.Choice != "" {
+				final[i] = question.Answer
+			}
+		}
+	}
+	return final
+}
+
+// Final is the answer, or without one the outcome.
+func (r *Ruling) Final() Answer {
+	if r.Choice != "" {
+		return r.Answer
+	}
+	return Answer{Choice: r.Outcome}
+}
+
+// Tally counts the quotes by their Final outcome.
+func (p *Plan) Tally() map[Outcome]int {
+	tally := map[Outcome]int{}
+	for _, final := range p.Final() {
+		tally[final.Choice]++
+	}
+	return tally
+}
+
+// Unanswered counts the quotes and identifiers that still need an answer.
+func (p *Plan) Unanswered() int {
+	return p.Tally()[Ask] + len(filter(p.Identifiers, func(id PlanIdentifier) bool { return id.Final().Choice == Ask }))
+}
+
+// NameFor says in words where an outcome puts something.
+func (p *Plan) NameFor(outcome Outcome) string {
+	switch outcome {
+	case Stays:
+		return p.Stays.Name + " (stays)"
+	case Moves:
+		return p.Moves.Name + " (moves out)"
+	case SomeoneElse:
+		return "someone else"
+	case Leave:
+		return "leave it"
+	default:
+		return "ask"
+	}
+}

@@ -1,0 +1,245 @@
+package people
+
+import (
+	"cmp"
+	"encoding/json"
+	"slices"
+	"strings"
+	"time"
+
+	"quoth/internal/entry"
+	"quoth/internal/people/evidence"
+	"quoth/internal/source/slack/markup"
+)
+
+// Role says how a quote concerns a person.
+type Role string
+
+// The roles. An import that does not say which of the first two is meant gives Linked.
+const (
+	By     Role = "by"
+	About  Role = "about"
+	Linked Role = "linked"
+)
+
+// Link ties a quote to a person.
+type Link struct {
+	Person string `json:"person"`
+	Role   Role   `json:"role"`
+}
+
+func withLink(links []Link, link Link) []Link { return addOnce(links, link) }
+
+// quoteRecord is what the journal holds of a quote.
+type quoteRecord struct {
+	ID        string    `json:"id"`
+	Text      string    `json:"text"`
+	Speaker   string    `json:"speaker,omitempty"`
+	Channel   string    `json:"channel,omitempty"`
+	MessageID string    `json:"message_id,omitempty"`
+	Time      time.Time `json:"time,omitzero"`
+	Links     []Link    `json:"links,omitempty"`
+	// Items are the ids of whatever else another tool linked the quote to.
+	Items []string                   `json:"items,omitempty"`
+	Extra map[string]json.RawMessage `json:"extra,omitempty"`
+}
+
+// Status says whether the archive bears a quote out.
+type Status string
+
+// The statuses.
+const (
+	Verified   Status = "verified"
+	Unverified Status = "unverified" // its message is not in the archive
+	Mismatch   Status = "mismatch"   // its message is, and does not hold these words
+)
+
+// Quote is some words, with where they came from and whom they concern.
+type Quote struct {
+	ID   string `json:"id"`
+	Text string `json:"text"`
+	// Speaker is who wrote the words. Like Channel, it is taken from the message when the quote is verified.
+	Speaker   *string `json:"speaker"`
+	Channel   *string `json:"channel"`
+	MessageID *string `json:"message_id"`
+	Time      *string `json:"time"`
+	Links     []Link  `json:"links"`
+	Origin    Origin  `json:"origin"`
+	Status    Status  `json:"status"`
+	// PostedBy is who posted the Slack message, which differs from Speaker in a share or a block quote.
+	PostedBy *string        `json:"posted_by"`
+	Voice    evidence.Voice `json:"voice,omitempty"`
+	// Original is the message in which shared or block-quoted words were first said.
+	Original *string `json:"original"`
+
+	record  quoteRecord
+	key     string
+	words   string // folded
+	message *evidence.Message
+	span    *evidence.Span // nil when the words run across several
+	writer  evidence.Writer
+}
+
+// ArchivedAs is the id under which the archive holds the quote's message, or empty.
+func (q *Quote) ArchivedAs() string {
+	if q.message == nil {
+		return ""
+	}
+	return q.message.ID
+}
+
+func (b *Book) checkQuotes() error {
+	records := make([]quoteRecord, 0, len(b.quotes))
+	for _, r := range b.quotes {
+		records = append(records, r)
+	}
+	quotes, err := b.check(records...)
+	if err != nil {
+		return err
+	}
+	slices.SortFunc(quotes, func(x, y *Quote) int {
+		return cmp.Or(cmp.Compare(orEmpty(x.Time), orEmpty(y.Time)), cmp.Compare(x.ID, y.ID))
+	})
+	b.ordered, b.checked, b.quotesOf = quotes, make(map[string]*Quote, len(quotes)), map[string][]*Quote{}
+	for _, q := range quotes {
+		b.checked[q.ID] = q
+		for _, link := range q.Links {
+			if own := b.quotesOf[link.Person]; len(own) == 0 || own[len(own)-1] != q {
+				b.quotesOf[link.Person] = append(own, q)
+			}
+		}
+	}
+	return nil
+}
+
+// check holds quotes against their messages.
+func (b *Book) check(records ...quoteRecord) ([]*Quote, error) {
+	quotes, keys := make([]*Quote, len(records)), []string(nil)
+	for i, r := range records {
+		q := &Quote{
+			ID: r.ID, Text: r.Text, Speaker: entry.Nullable(r.Speaker), Channel: entry.Nullable(r.Channel),
+			MessageID: entry.Nullable(r.MessageID), Time: entry.Timestamp(r.Time), Links: listed(r.Links), Status: Unverified, record: r,
+		}
+		if q.Origin, q.key, _ = b.originOf(r.MessageID); q.key != "" {
+			keys = append(keys, q.key)
+		}
+		quotes[i] = q
+	}
+	messages, err := b.store.Messages(keys)
+	if err != nil {
+		return nil, err
+	}
+	for _, q := range quotes {
+		q.words = evidence.Fold(q.Text)
+		if q.message = messages[q.key]; q.message != nil {
+			if err := b.locate(q); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return quotes, nil
+}
+
+// locate finds a quote's words in its message, and learns from that who wrote them.
+func (b *Book) locate(q *Quote) error {
+	m, found := q.message, false
+	if q.span, found = spanHolding(m, q.words); !found && q.Origin == FromSlack {
+		plain := evidence.Fold(b.plain(q.Text))
+		if q.span, found = spanHolding(m, plain); found {
+			q.words = plain
+		}
+	}
+	if !found {
+		q.Status = Mismatch
+		return nil
+	}
+	if q.span != nil {
+		q.writer, q.Voice = q.span.Writer, q.span.Voice
+	}
+	if q.span != nil && q.Voice != evidence.Own {
+		timeline, err := b.timeline()
+		if err != nil {
+			return err
+		}
+		q.writer = timeline.WriterOf(m, q.span)
+	}
+	q.Status, q.Speaker, q.Channel, q.Time = Verified, entry.Nullable(q.writer.Name), entry.Nullable(m.Channel), entry.Timestamp(m.Time)
+	q.PostedBy, q.Original = entry.Nullable(m.PosterName), entry.Nullable(q.writer.Original)
+	return nil
+}
+
+// plain spells out Slack's markup as the archive's messages have it.
+func (b *Book) plain(text string) string {
+	plain, _ := markup.Plain(text, func(user string) string {
+		if accounts := b.byUser[user]; len(accounts) > 0 {
+			return accounts[0].Name
+		}
+		return ""
+	})
+	return plain
+}
+
+// spanHolding prefers the poster's own words. Words that run across spans are found, but in none of them.
+func spanHolding(m *evidence.Message, words string) (span *evidence.Span, found bool) {
+	var whole []string
+	for i := range m.Spans {
+		text := evidence.Fold(m.Spans[i].Text)
+		if strings.Contains(text, words) && (span == nil || span.Voice != evidence.Own && m.Spans[i].Voice == evidence.Own) {
+			span = &m.Spans[i]
+		}
+		whole = append(whole, text)
+	}
+	if span != nil || len(whole) < 2 {
+		return span, span != nil && words != ""
+	}
+	unmarked := func(text string) string { return evidence.Fold(strings.ReplaceAll(text, ">", " ")) }
+	return nil, unmarked(words) != "" && strings.Contains(unmarked(strings.Join(whole, " ")), unmarked(words))
+}
+
+// Quotes lists a person's quotes, or with an empty id every quote, oldest first.
+func (b *Book) Quotes(personID string) []*Quote {
+	if personID == "" {
+		return b.ordered
+	}
+	return b.quotesOf[personID]
+}
+
+// QuotesFrom lists the quotes that cite a conversation.
+func (b *Book) QuotesFrom(conversation string) []*Quote {
+	return slices.DeleteFunc(slices.Clone(b.ordered), func(q *Quote) bool { return !strings.HasPrefix(q.key, conversation+":") })
+}
+
+// Quote finds one by its id, or the start of it.
+func (b *Book) Quote(reference string) (*Quote, error) {
+	found := b.checked[reference]
+	if found != nil {
+		return found, nil
+	}
+	for _, q := range b.ordered {
+		if len(reference) >= shortestPrefix && strings.HasPrefix(q.ID, reference) {
+			if found != nil {
+				return nil, refuse("%q could be quote %s or %s", reference, found.ID, q.ID)
+			}
+			found = q
+		}
+	}
+	if found == nil {
+		return nil, missing("no quote has the id %q; `quoth quotes list` shows them", reference)
+	}
+	return found, nil
+}
+
+// NameOf is a person's name, or the id if there is no such person.
+func (b *Book) NameOf(personID string) string {
+	if p := b.people[personID]; p != nil {
+		return p.Name
+	}
+	return personID
+}
+
+func orEmpty(text *string) string {
+	if text == nil {
+		return ""
+	}
+	return *text
+}
