@@ -90,3 +90,6 @@ func weight(folded string) int {
 	}
 	return telling
 }
+
+// Opening is the text's first words, at most so many.
+func (t Text) Opening(words int) Text { return Text{t.source, t.words[:min(words, len(t.words))]} }

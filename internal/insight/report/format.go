@@ -1,0 +1,156 @@
+// Package report writes insight's answers for a terminal or a spreadsheet.
+package report
+
+import (
+	"io"
+	"strings"
+	"time"
+
+	"quoth/internal/insight"
+	"quoth/internal/redact"
+	"quoth/internal/render"
+	"quoth/internal/usage"
+)
+
+const (
+	unknown  = "unknown"
+	atLeast  = "≥"
+	pipeLine = 160 // the room for text when the output is no terminal
+)
+
+// Page is where an answer goes, and how it is shown.
+type Page struct {
+	render.Terminal
+	Zone *time.Location
+	// Reveal leaves secrets in excerpts unmasked.
+	Reveal bool
+	// Full shows whole texts in place of excerpts.
+	Full bool
+
+	out strings.Builder
+}
+
+// WriteTo sends what has been put on the page.
+func (p *Page) WriteTo(w io.Writer) (int64, error) {
+	n, err := io.WriteString(w, p.out.String())
+	p.out.Reset()
+	return int64(n), err
+}
+
+func (p *Page) blank() { p.out.WriteByte('\n') }
+
+func (p *Page) table(t *render.Table) { p.out.WriteString(t.Text(p.Terminal)) }
+
+// wrapped writes safe text after a lead, with later lines indented to match.
+func (p *Page) wrapped(lead, text string) {
+	indent, room := strings.Repeat(" ", render.Width(lead)), 0
+	if p.Width > 0 {
+		room = max(p.Width-len(indent), 20)
+	}
+	for _, line := range render.Wrap(text, room) {
+		p.out.WriteString(strings.TrimRight(lead+line, " ") + "\n")
+		lead = indent
+	}
+}
+
+// say writes a paragraph of our own, which may hold names from a log.
+func (p *Page) say(style render.Style, text string) { p.wrapped("", p.Paint(style, render.Line(text))) }
+
+func (p *Page) masked(text string) string {
+	if !p.Reveal {
+		text, _ = redact.Secrets(render.Safe(text))
+	}
+	return text
+}
+
+// excerpt is log text made safe and, unless the page is Full, cut to about so many lines.
+func (p *Page) excerpt(text string, lines int) string {
+	if p.Full {
+		return strings.TrimSpace(render.Safe(p.masked(text)))
+	}
+	room := pipeLine
+	if p.Width > 0 {
+		room = max(p.Width-20, 20)
+	}
+	return render.Truncate(render.Line(p.masked(text)), lines*room)
+}
+
+// Dollars writes a cost to the cent, or to four places if it would round to nothing.
+func Dollars(nanoUSD int64) string {
+	const cent, hundredthOfCent = 10_000_000, 100_000
+	unit, perDollar := int64(cent), int64(100)
+	switch {
+	case nanoUSD > 0 && nanoUSD < hundredthOfCent:
+		return "<$0.0001"
+	case nanoUSD > 0 && nanoUSD < cent/2:
+		unit, perDollar = hundredthOfCent, 10_000
+	}
+	units := (nanoUSD + unit/2) / unit
+	fraction := strings.ReplaceAll(render.Count(perDollar+units%perDollar), ",", "")[1:]
+	return "$" + render.Count(units/perDollar) + "." + fraction
+}
+
+// Cost writes what some calls cost, marked with ≥ when it leaves something out.
+func Cost(t usage.Totals) string {
+	switch {
+	case !t.Known():
+		return unknown
+	case !t.Priced():
+		return "unpriced"
+	case t.Understated():
+		return atLeast + strings.TrimPrefix(Dollars(t.NanoUSD), "<")
+	}
+	return Dollars(t.NanoUSD)
+}
+
+// tokens writes one of the totals' counts.
+func tokens(t usage.Totals, count int64) string {
+	if !t.Known() {
+		return "-"
+	}
+	return render.Compact(count)
+}
+
+func outputTokens(t usage.Totals) string {
+	if t.LowerBound > 0 {
+		return atLeast + tokens(t, t.Output)
+	}
+	return tokens(t, t.Output)
+}
+
+func contextSize(f *insight.Figures) string {
+	if f.Context == nil {
+		return "-"
+	}
+	return render.Compact(*f.Context)
+}
+
+// bar draws a part of the largest value in eighths of a cell.
+func bar(part, largest int64) string {
+	const cells = 8
+	if part <= 0 || largest <= 0 {
+		return ""
+	}
+	eighths := max(int(float64(part)/float64(largest)*cells*8+0.5), 1)
+	return strings.Repeat("█", eighths/8) + []string{"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"}[eighths%8]
+}
+
+// shortID is enough of a conversation's id to give to another command.
+func shortID(conversation string) string {
+	const length = 8
+	_, session, _ := strings.Cut(conversation, ":")
+	if runes := []rune(session); len(runes) > length {
+		return string(runes[:length])
+	}
+	return session
+}
+
+// costNotes says what a cost is, and what it leaves out.
+func (p *Page) costNotes(t usage.Totals) {
+	if t.Priced() {
+		p.say(render.Dim, "Costs are estimates at API prices, not a bill.")
+	}
+	if t.LowerBound > 0 {
+		p.say(render.Dim, atLeast+" marks a lower bound: the log has no final output count for "+render.Plural(t.LowerBound, "call")+".")
+	}
+}
