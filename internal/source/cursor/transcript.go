@@ -1,0 +1,159 @@
+package cursor
+
+import (
+	"encoding/json"
+	"strings"
+
+	"quoth/internal/entry"
+	"quoth/internal/jsonl"
+	"quoth/internal/source"
+	"quoth/internal/source/compose"
+)
+
+type transcriptReader struct {
+	claim source.Claim
+	slug  string
+
+	// Seen counts entries by their words, which is all that tells one from another.
+	Seen map[entry.Name]uint64 `json:"seen,omitempty"`
+}
+
+// IsRecord implements source.Recogniser.
+func (*transcriptReader) IsRecord(value jsonl.Value) bool {
+	return isTranscriptLine(value) || value.Get("type").Is("turn_ended")
+}
+
+// Read implements source.Reader.
+func (r *transcriptReader) Read(record *source.Record, out *source.Output) {
+	w, first := newWriter(r.claim, record, out), len(out.Entries)
+	// A database that holds the same conversation has ids, times and results, so it is the better witness.
+	w.Flags, w.Links.Rank = entry.Loose, entry.FromStream
+	switch status := record.Get("status"); {
+	case r.claim.Framing == jsonl.Whole:
+		w.Native = "transcript" + r.claim.Thread
+		r.readText(w, jsonl.ValidText(record.Bytes))
+	case isTranscriptLine(record.Value):
+		message(w, record.Get("role").Str(), record.Get("message", "content"), func(call compose.Call) { r.notePath(out, call) })
+	case !record.Get("type").Is("turn_ended"):
+	case status.Is("error"):
+		w.Fail(record.Get("error").Text())
+	case status.Is("aborted"):
+		w.Interrupt("Interrupted", source.ByField("turn aborted"))
+	default:
+		w.Bookkeeping("turn_ended", status.Str())
+	}
+	for i := first; i < len(out.Entries); i++ {
+		r.keyByWords(&out.Entries[i])
+	}
+}
+
+// keyByWords makes one message of what the text and the JSON form of a transcript both hold.
+func (r *transcriptReader) keyByWords(e *entry.Entry) {
+	if e.Links.Words == 0 {
+		e.Flags &^= entry.Loose
+		return
+	}
+	if r.Seen == nil {
+		r.Seen = map[entry.Name]uint64{}
+	}
+	words := entry.NameOf(r.claim.Session, r.claim.Thread, string(e.Kind)).With(uint64(e.Links.Words))
+	r.Seen[words]++
+	e.Links.Key = words.With(r.Seen[words])
+}
+
+// notePath learns the project from a tool call, since the name of the transcript's folder cannot be decoded.
+func (r *transcriptReader) notePath(out *source.Output, call compose.Call) {
+	if r.claim.Thread != "" {
+		return
+	}
+	about := out.About("")
+	for _, file := range []string{call.Path(), call.Input.First("working_directory", "target_directory").Str()} {
+		if about.Directory == "" {
+			about.Directory = compose.Ancestor(file, func(folder string) bool { return slugOf(folder) == r.slug })
+		}
+	}
+}
+
+// section is a stretch of the text form: the heading that opens it, and the lines below.
+type section struct {
+	heading, rest string
+	body          strings.Builder
+}
+
+// readText reads the older form, in which "user:" and "assistant:" lines divide plain text.
+func (r *transcriptReader) readText(w *compose.Writer, transcript string) {
+	stamped := w.Time
+	for i, s := range sections(strings.TrimPrefix(transcript, "\ufeff")) {
+		w.Block(i).Time = stamped
+		switch body := strings.TrimSpace(s.body.String()); s.heading {
+		case "user:":
+			userText(w, body)
+		case "assistant:":
+			text(w, "assistant", body)
+		case "[Thinking]":
+			w.Say(entry.Thinking, strings.TrimSpace(s.rest+"\n"+body))
+		case "[Tool call]":
+			call := textCall(s.rest, s.body.String())
+			addCall(w, call)
+			r.notePath(w.Out, call)
+		case "[Tool result]":
+			if body != "" {
+				w.Result(s.rest, 0, body, exitsBadly(body))
+			}
+		default:
+			if body != "" {
+				w.Event("text", body)
+			}
+		}
+	}
+	w.First()
+}
+
+func sections(transcript string) []*section {
+	all := []*section{{}}
+	inQuery := false // the person's own words may look like a heading
+	for line := range strings.Lines(strings.ReplaceAll(transcript, "\r\n", "\n")) {
+		current, bare := all[len(all)-1], strings.TrimRight(line, "\n ")
+		if next := heading(bare, current); next != nil && !inQuery {
+			all = append(all, next)
+			continue
+		}
+		if current.heading == "user:" {
+			inQuery = (inQuery || strings.HasPrefix(bare, "<user_query>")) && !strings.HasSuffix(bare, "</user_query>")
+		}
+		// Arguments and results are indented, and what follows them is the reply going on.
+		if strings.HasPrefix(current.heading, "[Tool") && bare != "" && line[0] != ' ' && line[0] != '\t' {
+			current = &section{heading: "assistant:"}
+			all = append(all, current)
+		}
+		current.body.WriteString(line)
+	}
+	return all
+}
+
+func heading(line string, current *section) *section {
+	if line == "user:" || line == "assistant:" {
+		return &section{heading: line}
+	}
+	for _, marker := range []string{"[Thinking]", "[Tool call]", "[Tool result]"} {
+		if rest, ok := strings.CutPrefix(line, marker); ok && current.heading != "user:" {
+			return &section{heading: marker, rest: strings.TrimSpace(rest)}
+		}
+	}
+	return nil
+}
+
+// textCall reads arguments that are laid out as indented "name: value" lines.
+func textCall(tool, body string) compose.Call {
+	arguments, last := map[string]string{}, "input"
+	for line := range strings.Lines(strings.TrimRight(body, "\n")) {
+		line = strings.TrimSuffix(strings.TrimPrefix(line, "  "), "\n")
+		if name, value, ok := strings.Cut(line, ": "); ok && name != "" && !strings.ContainsAny(name, " \t") {
+			last, arguments[name] = name, value
+		} else {
+			arguments[last] += "\n" + line
+		}
+	}
+	encoded, _ := json.Marshal(arguments) // strings always encode
+	return compose.NewCall(tool, "", jsonl.Parse(encoded))
+}

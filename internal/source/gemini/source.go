@@ -1,0 +1,108 @@
+// Package gemini reads the chats of Google's Gemini CLI.
+package gemini
+
+import (
+	"bytes"
+	"os"
+	"path"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"quoth/internal/entry"
+	"quoth/internal/jsonl"
+	"quoth/internal/source"
+)
+
+// Source is Gemini CLI's chats: the older JSON file and the log of operations.
+type Source struct{}
+
+// Name implements source.Source.
+func (Source) Name() string { return "gemini" }
+
+// Origin implements source.Source.
+func (Source) Origin() string { return "gemini" }
+
+// Roots implements source.Source.
+func (Source) Roots(env source.Env) []string {
+	home := env.Folder("GEMINI_CLI_HOME")
+	if home == "" {
+		return nil
+	}
+	return []string{filepath.Join(home, ".gemini", "tmp")}
+}
+
+// Skips implements source.Skipper. Beside each project's chats lie programs, checkpoints and shell history.
+func (Source) Skips(_, relative string) bool {
+	_, inProject, nested := strings.Cut(relative, "/")
+	return nested && inProject != "chats" && !strings.HasPrefix(inProject, "chats/")
+}
+
+// Resume implements source.Source.
+func (Source) Resume(session string) []string { return []string{"gemini", "--resume", session} }
+
+// Retention implements source.Expirer.
+func (Source) Retention(root string) (time.Duration, string) {
+	const day = 24 * time.Hour
+	file := filepath.Join(filepath.Dir(root), "settings.json")
+	data, _ := os.ReadFile(file) // without it, the default holds
+	policy, setting := jsonl.Parse(data).Get("general", "sessionRetention"), "general.sessionRetention in "+file
+	if string(policy.Get("enabled").Raw()) == "false" {
+		return 0, setting
+	}
+	for suffix, unit := range map[string]time.Duration{"h": time.Hour, "d": day, "w": 7 * day, "m": 30 * day} {
+		number, ok := strings.CutSuffix(policy.Get("maxAge").Str(), suffix)
+		if count, err := strconv.ParseUint(number, 10, 16); ok && err == nil {
+			return min(time.Duration(count), 100*365*day/unit) * unit, setting
+		}
+	}
+	return 30 * day, setting
+}
+
+// NewReader implements source.Source.
+func (Source) NewReader(_ source.File, claim source.Claim) source.Reader {
+	return &reader{claim: claim}
+}
+
+// Claim implements source.Source.
+func (Source) Claim(file source.File, head []byte) (source.Claim, bool) {
+	// The JSON file is one record that may be longer than the head, so its first fields are read by themselves.
+	opening, _, _ := bytes.Cut(head[:min(len(head), 4096)], []byte(`"messages"`))
+	framing := jsonl.GuessFraming(head)
+	if framing == jsonl.Lines {
+		opening, _, _ = bytes.Cut(opening, []byte("\n"))
+	}
+	id := entry.CleanID(field(opening, "sessionId"))
+	if id == "" || field(opening, "projectHash") == "" {
+		return source.Claim{}, false
+	}
+	claim := source.Claim{Session: id, Framing: framing, Project: workspace(head, field(opening, "projectHash"))}
+	if parent := path.Dir(file.Path); path.Base(path.Dir(parent)) == "chats" {
+		claim.Session, claim.Thread = entry.CleanID(path.Base(parent)), id
+	} else if field(opening, "kind") == "subagent" {
+		claim.Role = "subagent"
+	}
+	return claim, true
+}
+
+func field(text []byte, name string) string {
+	_, rest, _ := bytes.Cut(text, []byte(`"`+name+`"`))
+	value, _ := new(jsonl.Parser).Prefix(bytes.TrimLeft(rest, ": \t\r\n"))
+	return value.Str()
+}
+
+// workspace finds the project in the context that opens a chat, or in a sub-agent's header.
+func workspace(head []byte, projectHash string) (directory string) {
+	records := 0
+	jsonl.Scan(head, func(record jsonl.Value) bool {
+		candidate := record.Get("directories").At(0).Str()
+		if _, listed, ok := strings.Cut(record.Get("content").At(0).Get("text").Str(), "**Workspace Directories:**\n  - "); ok {
+			candidate, _, _ = strings.Cut(listed, "\n")
+		}
+		directory = projectOf(candidate, projectHash)
+		records++
+		return directory == "" && records < 3
+	})
+	return directory
+}

@@ -1,0 +1,95 @@
+package gemini
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	"quoth/internal/entry"
+	"quoth/internal/jsonl"
+	"quoth/internal/source"
+	"quoth/internal/source/compose"
+)
+
+// call adds a tool call. It is keyed by its own id, which is all that a replay keeps.
+func (r *reader) call(w *compose.Writer, call jsonl.Value) *entry.Entry {
+	parsed := compose.NewCall(call.Get("name").Str(), call.Get("id").Str(), call.Get("args"))
+	r.notePath(w.Out, parsed.Path())
+	e := w.Call(parsed)
+	r.keyByCall(e, parsed.ID)
+	if parsed.ID == "" {
+		e.Links.Call = e.Links.Key
+	}
+	return e
+}
+
+func (r *reader) keyByCall(e *entry.Entry, id string) {
+	if id != "" {
+		e.Links.Key = entry.NameOf(r.claim.Session, r.claim.Thread, id, string(e.Kind))
+	}
+}
+
+// toolCall adds a call and, once it has ended, its result.
+func (r *reader) toolCall(w *compose.Writer, call jsonl.Value) {
+	e := r.call(w, call)
+	e.Links.Spawns = entry.NameOf(entry.CleanID(call.Get("agentId").Str()))
+	name, tool, status := e.Links.Call, e.Tool, call.Get("status")
+	if !status.Is("success") && !status.Is("error") && !status.Is("cancelled") && !call.Get("result").Exists() {
+		return
+	}
+	response := call.Get("result").At(0).Get("functionResponse", "response")
+	text, failed := responseText(tool, response)
+	text = cmp.Or(text, compose.Texts(call.Get("result")), call.Get("resultDisplay").Str())
+	e = w.Result(tool, name, text, failed || status.Is("error") || status.Is("cancelled"))
+	r.keyByCall(e, call.Get("id").Str())
+	if ended := call.Get("timestamp").Time(); !ended.IsZero() {
+		e.Time = ended
+	}
+	w.Describe(e, func(d *entry.Detail) { d.Patch = hunks(call.Get("resultDisplay", "fileDiff").Str()) })
+	if compose.ClassOf(tool) == entry.QuestionTool {
+		answers := compose.Unwrap(response.Get("output")).Get("answers")
+		for i, question := range compose.NewCall(tool, "", call.Get("args")).Questions() {
+			question.Answer = answers.Get(strconv.Itoa(i)).Str()
+			w.Answer(name, question)
+		}
+	}
+}
+
+// restatedResult reads a result as it was sent back to the model, in the user's role.
+func (r *reader) restatedResult(w *compose.Writer, result jsonl.Value) {
+	tool, id := result.Get("name").Str(), result.Get("id").Str()
+	text, failed := responseText(tool, result.Get("response"))
+	e := w.Result(tool, entry.NameOf(id), text, failed)
+	e.Links.Rank = entry.FromReport
+	r.keyByCall(e, id)
+}
+
+func responseText(tool string, response jsonl.Value) (text string, failed bool) {
+	if problem := response.Get("error"); problem.Exists() {
+		return problem.Text(), true
+	}
+	text = cmp.Or(response.Get("output").Str(), source.Flatten(response))
+	if inner, wrapped := strings.CutPrefix(text, "<untrusted_context>\n"); wrapped {
+		text = strings.TrimSuffix(inner, "\n</untrusted_context>")
+	}
+	return text, compose.ClassOf(tool) == entry.ShellTool && compose.ExitsBadly(trailer(text), "Exit Code: ")
+}
+
+// trailer is the lines that the client adds after a command's output, which may itself mention exit codes.
+func trailer(text string) string {
+	const lines = 5 // Exit Code, Signal, Background PIDs, Process Group, and an empty one
+	at := len(text)
+	for range lines {
+		if at = strings.LastIndexByte(text[:at], '\n'); at < 0 {
+			return text
+		}
+	}
+	return text[at:]
+}
+
+func hunks(diff string) string {
+	if at := strings.Index(diff, "\n@@"); at >= 0 {
+		return diff[at+1:]
+	}
+	return ""
+}

@@ -1,0 +1,77 @@
+// Package opencode reads OpenCode's history: the tree of JSON files, and both schemas of its database.
+package opencode
+
+import (
+	"path"
+	"path/filepath"
+	"strings"
+
+	"quoth/internal/source"
+	"quoth/internal/source/rows"
+)
+
+// Source is OpenCode's stores.
+type Source struct{}
+
+// Name implements source.Source.
+func (Source) Name() string { return "opencode" }
+
+// Origin implements source.Source.
+func (Source) Origin() string { return "opencode" }
+
+// Roots implements source.Source. OpenCode follows XDG on every system.
+func (Source) Roots(env source.Env) []string {
+	var roots []string
+	if data := env.Folder("XDG_DATA_HOME", ".local", "share"); data != "" {
+		roots = append(roots, filepath.Join(data, "opencode"))
+	}
+	switch chosen := env.Getenv("OPENCODE_DB"); {
+	case filepath.IsAbs(chosen):
+		roots = append(roots, chosen)
+	case chosen != "" && chosen != ":memory:" && len(roots) > 0:
+		roots = append(roots, filepath.Join(roots[0], chosen))
+	}
+	return roots
+}
+
+// Skips implements source.Skipper. The folder also holds logins, logs and snapshots of projects.
+func (Source) Skips(_, relative string) bool {
+	return relative != "storage" && !isDatabase(relative)
+}
+
+// IsStore implements rows.Source.
+func (Source) IsStore(file string, isFolder bool) bool {
+	if isFolder {
+		return path.Base(file) == "storage" && isTree(filepath.FromSlash(file))
+	}
+	return isDatabase(path.Base(file))
+}
+
+func isDatabase(name string) bool {
+	return name == "opencode.db" || strings.HasPrefix(name, "opencode-") && strings.HasSuffix(name, ".db")
+}
+
+// Open implements rows.Source.
+func (Source) Open(file string, isFolder bool) (rows.Store, error) {
+	if isFolder {
+		return &tree{root: file}, nil
+	}
+	db, err := rows.OpenSQLite(file)
+	if err != nil {
+		return nil, err
+	}
+	return database{db}, nil
+}
+
+// Claim implements source.Source.
+func (s Source) Claim(_ source.File, head []byte) (source.Claim, bool) {
+	return rows.Claim(s.Name(), head)
+}
+
+// NewReader implements source.Source.
+func (Source) NewReader(_ source.File, claim source.Claim) source.Reader {
+	return &reader{claim: claim}
+}
+
+// Resume implements source.Source.
+func (Source) Resume(session string) []string { return []string{"opencode", "--session", session} }

@@ -1,0 +1,144 @@
+package pi
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"quoth/internal/entry"
+	"quoth/internal/jsonl"
+	"quoth/internal/source"
+	"quoth/internal/source/compose"
+)
+
+// expansions are what pi puts before a prompt in place of /skill:NAME and @FILE.
+var expansions = []compose.Envelope{
+	{Subtype: "skill", Open: `<skill name="`, Close: "\n</skill>"},
+	{Subtype: "file_content", Open: `<file name="`, Close: "</file>"},
+}
+
+func message(w *compose.Writer, message jsonl.Value) {
+	switch role := message.Get("role").Str(); role {
+	case "user":
+		userMessage(w, message.Get("content"))
+	case "assistant":
+		assistantMessage(w, message)
+	case "toolResult":
+		toolResult(w, message)
+	case "bashExecution":
+		why := source.ByField("bashExecution role")
+		w.ShellEscape(message.Get("command").Str(), why)
+		w.Next().ShellOutput(message.Get("output").Str(), message.Get("exitCode").Int() != 0 || message.Get("cancelled").Bool(), why)
+	case "custom", "hookMessage":
+		extensionMessage(w, message)
+	case "system":
+		text := cmp.Or(compose.Texts(message.Get("content")), source.Flatten(message.Get("sections")))
+		w.Inject("instructions", text, source.ByField("system role"))
+	case "compactionSummary", "branchSummary":
+		w.Inject(role, message.Get("summary").Str(), source.ByField("summary role"))
+	default:
+		w.Unknown("message/" + role)
+	}
+	w.First()
+}
+
+func extensionMessage(w *compose.Writer, message jsonl.Value) {
+	e := w.Inject("extension_message", compose.Texts(message.Get("content")), source.ByField("extension's message"))
+	w.Describe(e, func(d *entry.Detail) { d.Title = message.Get("customType").Str() })
+}
+
+func userMessage(w *compose.Writer, content jsonl.Value) {
+	why := source.ByDefault("user role")
+	if content.IsString() {
+		w.Prompt(content.Str(), expansions, why)
+	}
+	for _, block := range content.Items() {
+		switch name := block.Get("type").Str(); name {
+		case "text":
+			w.Next().Prompt(block.Get("text").Str(), expansions, why)
+		case "image":
+			w.Next().Attachment("", cmp.Or(block.Get("mimeType").Str(), name), block.Get("data"))
+		default:
+			w.Next().Unknown(name)
+		}
+	}
+}
+
+func assistantMessage(w *compose.Writer, message jsonl.Value) {
+	stop, flags := message.Get("stopReason"), w.Flags
+	w.Model = message.Get("model").Str()
+	if stop.Is("aborted") || stop.Is("error") {
+		w.Flags |= entry.CutOff
+	}
+	for _, block := range message.Get("content").Items() {
+		switch name := block.Get("type").Str(); name {
+		case "text":
+			w.Next().Say(entry.Assistant, block.Get("text").Str())
+		case "thinking":
+			w.Next().Say(entry.Thinking, block.Get("thinking").Str())
+		case "toolCall":
+			w.Next().Call(compose.NewCall(block.Get("name").Str(), block.Get("id").Str(), block.Get("arguments")))
+		default:
+			w.Next().Unknown(name)
+		}
+	}
+	w.Flags = flags
+	// A sub-agent's call can be both nested in a result and logged in a file of its own.
+	spend := entry.Spend{ID: digest(message), Tokens: tokens(message.Get("usage"))}
+	if !message.Get("timestamp").Exists() {
+		spend.ID = w.Links.Key
+	}
+	switch reason := message.Get("errorMessage").Str(); {
+	case stop.Is("aborted"):
+		w.Next().Interrupt(cmp.Or(reason, "Interrupted"), source.ByField("stop reason"))
+		spend.Flags = entry.LowerBound
+	case stop.Is("error"):
+		w.Next().Fail(reason)
+		spend.Flags = entry.LowerBound
+	}
+	w.Spend(spend)
+}
+
+func toolResult(w *compose.Writer, result jsonl.Value) {
+	id := result.Get("toolCallId").Str()
+	call, details := entry.NameOf(id), result.Get("details")
+	e := w.Result(result.Get("toolName").Str(), call, compose.Texts(result.Get("content")), result.Get("isError").Bool() || details.Get("isError").Bool())
+	w.Describe(e, func(d *entry.Detail) { d.Patch = details.Get("diff").Str() })
+	for _, block := range result.Get("content").Items() {
+		if block.Get("type").Is("image") {
+			w.Next().ToolImage(call, block.Get("mimeType").Str(), block.Get("data"))
+		}
+	}
+	counted := false
+	for i, run := range details.Get("results").Items() {
+		if run.Get("agent").IsString() {
+			counted = subAgent(w, run, call, entry.CleanID(fmt.Sprintf("%s-%d", cmp.Or(id, w.Native), i))) || counted
+		}
+	}
+	if !counted {
+		w.Spend(entry.Spend{ID: w.Links.Key, Tokens: tokens(result.Get("usage")), Flags: entry.Aggregate})
+	}
+}
+
+// subAgent reads a run that an extension nested in its result, and reports whether it said what it used.
+func subAgent(w *compose.Writer, run jsonl.Value, call entry.Name, thread string) (counted bool) {
+	for _, said := range run.Get("messages").Items() {
+		inner := w.Nested()
+		inner.Thread, inner.Seat = thread, compose.SubAgent
+		inner.Links.Under, inner.Links.Agent, inner.Links.Parent = call, source.Word(run.Get("agent").Str()), 0
+		if at := said.Get("timestamp").Time(); !at.IsZero() {
+			inner.Time = at
+		}
+		message(inner, said)
+		w.Resume(inner)
+		counted = counted || tokens(said.Get("usage")) != entry.Tokens{}
+	}
+	if counted || run.Get("sessionFile").Exists() {
+		return true
+	}
+	model := run.Get("model").Str()
+	total := entry.Spend{ID: w.Links.Key.With(uint64(entry.NameOf(thread))), Tokens: tokens(run.Get("usage")), Flags: entry.Aggregate}
+	total.Model = model[strings.IndexByte(model, '/')+1:]
+	w.Spend(total)
+	return total.Tokens != entry.Tokens{}
+}

@@ -1,0 +1,133 @@
+package pi
+
+import (
+	"strings"
+
+	"github.com/cespare/xxhash/v2"
+
+	"quoth/internal/entry"
+	"quoth/internal/jsonl"
+	"quoth/internal/source"
+	"quoth/internal/source/compose"
+)
+
+type reader struct {
+	claim source.Claim
+
+	// ClonedAt is when a clone was made, in milliseconds. What is older came from its parent.
+	ClonedAt int64      `json:"cloned_at,omitempty"`
+	Model    string     `json:"model,omitempty"`
+	Last     entry.Name `json:"last,omitempty"`
+	Repeats  uint64     `json:"repeats,omitempty"`
+}
+
+// IsRecord implements source.Recogniser. Nested messages have their times in milliseconds.
+func (*reader) IsRecord(value jsonl.Value) bool {
+	return value.Get("type").IsString() && value.Get("timestamp").IsString()
+}
+
+// Read implements source.Reader.
+func (r *reader) Read(record *source.Record, out *source.Output) {
+	w := r.writer(record, out)
+	switch name := record.Get("type").Str(); name {
+	case "session":
+		r.header(w, record.Value)
+	case "message":
+		message(w, record.Get("message"))
+	case "compaction":
+		why := source.ByField("compaction entry")
+		w.Describe(w.Boundary("", why), func(d *entry.Detail) { d.Add("Pre-compact tokens", record.Get("tokensBefore").Text()) })
+		w.Next().Summary(record.Get("summary").Str(), why)
+	case "branch_summary":
+		// It stands where the branch was left, so the tree must pass through it.
+		w.Inject(name, record.Get("summary").Str(), source.ByField("branch summary"))
+	case "custom_message":
+		extensionMessage(w, record.Value)
+	case "model_change":
+		r.Model = record.Get("modelId").Str()
+		w.Event(name, r.Model)
+	case "thinking_level_change":
+		w.Event(name, record.Get("thinkingLevel").Str())
+	case "session_info":
+		w.Event(name, record.Get("name").Str())
+		if r.claim.Thread == "" {
+			out.About("").SetTitle(record.Get("name").Str(), source.ChosenTitle)
+		}
+	case "label":
+		w.Event(name, record.Get("label").Str())
+	case "custom":
+		e := w.Event(name, source.Flatten(record.Get("data")))
+		w.Describe(e, func(d *entry.Detail) { d.Title = record.Get("customType").Str() })
+	case "usage", "context_edit":
+		w.Bookkeeping(name, "")
+	default:
+		w.Unknown(name)
+	}
+	w.Spend(entry.Spend{ID: w.Links.Key, Model: record.Get("model").Str(), Tokens: tokens(record.Get("usage")), Flags: entry.Aggregate})
+	if model := record.Get("message", "model").Str(); model != "" {
+		r.Model = model
+	}
+}
+
+func (r *reader) writer(record *source.Record, out *source.Output) *compose.Writer {
+	w := &compose.Writer{Out: out, Detailed: record.Detailed, Product: "pi", Seat: compose.SeatOf(r.claim.Thread), Model: r.Model}
+	w.Native, w.Time = record.Get("id").Str(), record.Get("timestamp").Time()
+	if entry.Millis(w.Time) < r.ClonedAt {
+		w.Flags = entry.Inherited
+	}
+	if parent := record.Get("parentId"); parent.IsString() {
+		w.Links.Parent = entry.NameOf(entry.CleanID(parent.Str()))
+	} else if parent.Raw() != nil {
+		w.Links.Parent = entry.NameOf(r.claim.Session) // every root hangs from the header
+	}
+	if !w.Time.IsZero() {
+		w.Links.Key = r.key(record.Value)
+	}
+	return w
+}
+
+// key leaves out the entry's id, which is made anew when a version 1 file is opened.
+func (r *reader) key(record jsonl.Value) entry.Name {
+	key := entry.NameOf(record.Get("type").Str(), record.Get("timestamp").Str())
+	switch message := record.Get("message"); {
+	case message.Exists():
+		key = key.With(uint64(digest(message)))
+	case record.Get("type").Is("session"):
+		key = key.With(xxhash.Sum64(record.Get("id").Raw()))
+	default:
+		key = key.With(xxhash.Sum64(record.First("summary", "content", "modelId", "thinkingLevel", "label", "name", "data").Raw()))
+	}
+	if key != r.Last {
+		r.Last, r.Repeats = key, 0
+	}
+	r.Repeats++
+	return key.With(r.Repeats)
+}
+
+func digest(message jsonl.Value) entry.Name {
+	name := entry.Name(xxhash.Sum64(message.Get("timestamp").Raw()))
+	return name.With(xxhash.Sum64(message.First("toolCallId", "content", "command").Raw()))
+}
+
+func (r *reader) header(w *compose.Writer, header jsonl.Value) {
+	parent := header.First("parentSession", "branchedFrom").Str()
+	if parent != "" {
+		r.ClonedAt = entry.Millis(w.Time)
+	}
+	r.Model = header.Get("modelId").Str()
+	if r.claim.Thread == "" {
+		w.Out.About("").Directory = header.Get("cwd").Str()
+	}
+	w.Describe(w.Bookkeeping("session", ""), func(d *entry.Detail) {
+		d.Add("Directory", header.Get("cwd").Str())
+		d.Add("Cloned from", idInName(strings.TrimSuffix(parent[strings.LastIndexAny(parent, `/\`)+1:], ".jsonl")))
+	})
+}
+
+func tokens(usage jsonl.Value) entry.Tokens {
+	return entry.Tokens{
+		Input: usage.Get("input").Count(), Output: usage.Get("output").Count(),
+		CacheRead: usage.Get("cacheRead").Count(), CacheWrite: usage.Get("cacheWrite").Count(),
+		CacheWrite1h: min(usage.Get("cacheWrite1h").Count(), usage.Get("cacheWrite").Count()),
+	}
+}

@@ -1,0 +1,90 @@
+// Package pi reads the session files of the pi coding agent.
+package pi
+
+import (
+	"cmp"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"quoth/internal/entry"
+	"quoth/internal/jsonl"
+	"quoth/internal/source"
+)
+
+// Source is pi's sessions, versions 1 to 3.
+type Source struct{}
+
+// Name implements source.Source.
+func (Source) Name() string { return "pi" }
+
+// Origin implements source.Source.
+func (Source) Origin() string { return "pi" }
+
+// Roots implements source.Source. A folder that was moved may have left sessions behind, so all are listed.
+func (Source) Roots(env source.Env) []string {
+	expand := func(folder string) string {
+		if folder == "~" || strings.HasPrefix(folder, "~/") {
+			return env.InHome(folder[1:])
+		}
+		return folder
+	}
+	var roots []string
+	chosen := env.Getenv("PI_CODING_AGENT_SESSION_DIR")
+	if agent := expand(env.Folder("PI_CODING_AGENT_DIR", ".pi", "agent")); agent != "" {
+		roots = append(roots, filepath.Join(agent, "sessions"))
+		settings, _ := os.ReadFile(filepath.Join(agent, "settings.json")) // none is the usual case
+		chosen = cmp.Or(chosen, jsonl.Parse(settings).Get("sessionDir").Str())
+	}
+	// A relative folder lies in whichever project pi was started in.
+	if chosen = expand(chosen); filepath.IsAbs(chosen) {
+		roots = append(roots, chosen)
+	}
+	return roots
+}
+
+// Resume implements source.Source.
+func (Source) Resume(session string) []string { return []string{"pi", "--session", session} }
+
+// NewReader implements source.Source.
+func (Source) NewReader(_ source.File, claim source.Claim) source.Reader {
+	return &reader{claim: claim}
+}
+
+// Claim implements source.Source.
+func (Source) Claim(file source.File, head []byte) (source.Claim, bool) {
+	claim := source.Claim{Framing: jsonl.GuessFraming(head)}
+	jsonl.Scan(head, func(header jsonl.Value) bool {
+		if header.Get("type").Is("session") && header.Get("cwd").IsString() {
+			claim.Session, claim.Project = entry.CleanID(header.Get("id").Str()), header.Get("cwd").Str()
+		}
+		return false
+	})
+	if name, isLog := strings.CutSuffix(path.Base(file.Path), ".jsonl"); claim.Session == "" && isLog {
+		claim.Session, claim.ByPlace = idInName(name), true
+	}
+	// Extensions keep their sub-agents' sessions in a folder that is named after the parent's file.
+	for folder := range strings.SplitSeq(path.Dir(file.Path), "/") {
+		if parent := idInName(folder); parent != "" && claim.Session != "" {
+			claim.Session, claim.Thread = parent, claim.Session
+			break
+		}
+	}
+	if strings.Contains(file.Path, "/sessions/") && strings.Contains(file.Path, "/subagent-artifacts/") {
+		return source.Claim{Session: claim.Session, Opaque: true, ByPlace: claim.ByPlace}, true
+	}
+	return claim, claim.Session != ""
+}
+
+// idInName reads 2026-01-31T09-15-00-000Z_ID.
+func idInName(name string) string {
+	const timeEnd = len("2026-01-31T09-15-00-000")
+	if len(name) <= timeEnd || name[4] != '-' || name[10] != 'T' {
+		return ""
+	}
+	if id, ok := strings.CutPrefix(name[timeEnd:], "Z_"); ok {
+		return entry.CleanID(id)
+	}
+	return ""
+}

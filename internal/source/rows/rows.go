@@ -1,0 +1,199 @@
+// Package rows turns history that an agent changes in place into a log that only grows: one line of JSON
+// for each version of each conversation row. That log is what is archived and read.
+package rows
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"quoth/internal/entry"
+	"quoth/internal/jsonl"
+	"quoth/internal/source"
+)
+
+// Source is a source whose agent keeps its history in stores: databases, or folders that serve as one.
+// Its Claim and Reader are given the lines that its stores export.
+type Source interface {
+	source.Source
+	// IsStore tells a store by its path, which has forward slashes.
+	IsStore(path string, isFolder bool) bool
+	// Open opens a store without changing it or holding up its agent.
+	Open(path string, isFolder bool) (Store, error)
+}
+
+// Store is an open store.
+type Store interface {
+	// Sessions lists what it holds, at a cost that does not grow with the size of the messages unless deep
+	// is set. It may return sessions together with an ErrSchema, when it can read only part of the store.
+	Sessions(deep bool) ([]Session, error)
+	// Export adds the rows of a session that the batch does not have yet.
+	Export(session string, batch *Batch) error
+	Close() error
+}
+
+// ErrSchema says that a store is laid out in a way that its source does not know.
+var ErrSchema = errors.New("its schema is not one that this version of quoth knows")
+
+// Session is a session in a store, sub-agents' included.
+type Session struct {
+	ID string
+	// Stamp changes when the session is added to. Deep, which is 0 unless asked for, changes with any row.
+	Stamp, Deep entry.Name
+}
+
+// Line is one line of the log. It is part of the archive's format: fields may be added, never renamed.
+type Line struct {
+	// Store is the name of the source.
+	Store string `json:"store"`
+	// Key names the row within its session, as TABLE/ID. Version differs whenever the row does.
+	Key     string     `json:"key,omitempty"`
+	Version entry.Name `json:"version,omitempty,string"`
+	Place
+	// Context is what else the store says that the row cannot be read without.
+	Context map[string]any `json:"context,omitempty"`
+	Row     any            `json:"row,omitempty"`
+	// Parts are the rows of other tables that belong to this one.
+	Parts []any `json:"parts,omitempty"`
+	// Files take the place of Row and Parts in a store that is a folder.
+	Files []File `json:"files,omitempty"`
+	// Deleted lists keys that the store no longer has.
+	Deleted []string `json:"deleted,omitempty"`
+}
+
+// Place says where a session's rows belong.
+type Place struct {
+	Session   string `json:"session"`
+	Thread    string `json:"thread,omitempty"`
+	Directory string `json:"directory,omitempty"`
+}
+
+// PlaceOf puts a session in the conversation of its furthest ancestor.
+func PlaceOf(session string, parentOf func(session string) (string, error)) (Place, error) {
+	const deepest = 32 // ends a cycle
+	place := Place{Session: session}
+	for range deepest {
+		parent, err := parentOf(place.Session)
+		if err != nil || parent == "" || parent == session {
+			return place, err
+		}
+		place = Place{Session: parent, Thread: session}
+	}
+	return place, nil
+}
+
+// Batch collects what is new in one session.
+type Batch struct {
+	// Place and Context apply to the lines added after they are set.
+	Place   Place
+	Context map[string]any
+
+	store    string
+	archived map[string]entry.Name
+	present  map[string]bool
+	lines    bytes.Buffer
+}
+
+// NewBatch starts a batch that follows the lines archived so far.
+func NewBatch(store string, archived []byte) *Batch {
+	b := &Batch{store: store, archived: map[string]entry.Name{}, present: map[string]bool{}}
+	for line := range bytes.Lines(archived) {
+		// A row's key and version come first, so its content need not be parsed.
+		if opening, _, ok := bytes.Cut(line, []byte(`,"session":`)); ok && bytes.Contains(opening, []byte(`"key":`)) {
+			line = append(slices.Clip(opening), '}')
+		}
+		var known Line
+		if json.Unmarshal(line, &known) == nil && known.Key != "" {
+			b.archived[known.Key] = known.Version
+		}
+		for _, key := range known.Deleted {
+			delete(b.archived, key)
+		}
+	}
+	return b
+}
+
+// Wants notes that the store has a row, and reports whether this version of it has yet to be archived.
+func (b *Batch) Wants(key string, version entry.Name) bool {
+	b.present[key] = true
+	known, ok := b.archived[key]
+	return !ok || known != version
+}
+
+// Has reports whether some version of a row is archived.
+func (b *Batch) Has(key string) bool {
+	_, ok := b.archived[key]
+	return ok
+}
+
+// IsFirst reports whether nothing of the session is archived.
+func (b *Batch) IsFirst() bool { return len(b.archived) == 0 }
+
+// Add appends a line.
+func (b *Batch) Add(line Line) error {
+	line.Store, line.Place = b.store, b.Place
+	if line.Context == nil {
+		line.Context = b.Context
+	}
+	encoder := json.NewEncoder(&b.lines)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(line); err != nil {
+		return fmt.Errorf("export row %s: %w", line.Key, err)
+	}
+	return nil
+}
+
+// NoteDeleted adds a line for the archived rows of a table that Wants was not asked about.
+func (b *Batch) NoteDeleted(table string) error {
+	gone := slices.DeleteFunc(slices.Sorted(maps.Keys(b.archived)), func(key string) bool {
+		return b.present[key] || !strings.HasPrefix(key, table+"/")
+	})
+	if len(gone) == 0 {
+		return nil
+	}
+	return b.Add(Line{Deleted: gone})
+}
+
+// Bytes are the lines that were added.
+func (b *Batch) Bytes() []byte { return b.lines.Bytes() }
+
+// Role is the Role of the claim on a log of rows.
+const Role = "rows"
+
+// Claim claims a log of rows for the source that exported it. Its first line may be longer than the head.
+func Claim(store string, head []byte) (source.Claim, bool) {
+	if !bytes.HasPrefix(head, []byte(`{"store":"`+store+`",`)) {
+		return source.Claim{}, false
+	}
+	opening, _, _ := bytes.Cut(head, []byte("\n"))
+	for _, content := range []string{`,"context":`, `,"row":`, `,"files":`} {
+		if before, _, ok := bytes.Cut(opening, []byte(content)); ok {
+			opening = append(slices.Clip(before), '}')
+		}
+	}
+	line := jsonl.Parse(opening)
+	claim := source.Claim{
+		Session: entry.CleanID(line.Get("session").Str()), Thread: entry.CleanID(line.Get("thread").Str()),
+		Project: line.Get("directory").Str(), Role: Role,
+	}
+	return claim, claim.Session != ""
+}
+
+// Split separates a line's key into its table and id.
+func Split(key jsonl.Value) (table, id string) {
+	table, id, _ = strings.Cut(key.Str(), "/")
+	return table, id
+}
+
+// Withdrawn names the records that a line says were deleted.
+func Withdrawn(line jsonl.Value) (names []entry.Name) {
+	for _, key := range line.Get("deleted").Items() {
+		_, id := Split(key)
+		names = append(names, entry.NameOf(entry.CleanID(id)))
+	}
+	return names
+}

@@ -1,0 +1,193 @@
+package rows
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/ncruces/go-sqlite3"
+
+	"quoth/internal/entry"
+	"quoth/internal/sqlite"
+)
+
+// Magic is how a SQLite database begins.
+const Magic = "SQLite format 3\x00"
+
+// lockWait is short because every command syncs first, and the next will try again.
+const lockWait = 300 * time.Millisecond
+
+// SQLite is an agent's database, open for reading.
+type SQLite struct {
+	*sqlite.Conn
+	// Tables is the set of its tables' names.
+	Tables map[string]bool
+
+	path string
+	// asleep is the files' stamp when the database was opened without locks, else 0.
+	asleep entry.Name
+}
+
+// Stamp changes when a database is written to. It leaves out the -shm file, which readers change too.
+func Stamp(path string) entry.Name {
+	stamp := entry.NameOf("stamp")
+	for _, file := range []string{path, path + "-wal"} {
+		if info, err := os.Stat(file); err == nil && info.Size() > 0 {
+			stamp = stamp.With(uint64(info.Size())).With(uint64(info.ModTime().UnixNano()))
+		}
+	}
+	return stamp
+}
+
+// OpenSQLite opens a database read-only.
+func OpenSQLite(path string) (*SQLite, error) {
+	path, err := filepath.EvalSymlinks(path)
+	if err != nil {
+		return nil, err
+	}
+	db, query := &SQLite{path: path, Tables: map[string]bool{}}, "mode=ro"
+	stamp := Stamp(path)
+	if asleep, err := isAsleep(path); err != nil {
+		return nil, err
+	} else if asleep {
+		// Taking locks would leave -wal and -shm files in the agent's folder.
+		db.asleep, query = stamp, "mode=ro&immutable=1"
+	}
+	address := url.URL{Scheme: "file", OmitHost: true, Path: filepath.ToSlash(path), RawQuery: query}
+	if db.Conn, err = sqlite.Connect(address.String(), sqlite3.OPEN_READONLY|sqlite3.OPEN_URI); err != nil {
+		return nil, explain(err)
+	}
+	err = errors.Join(db.Raw.BusyTimeout(lockWait), db.Snapshot(func() error {
+		return db.Query(`SELECT name FROM sqlite_schema WHERE type = 'table'`, nil, func(row *sqlite.Row) error {
+			db.Tables[row.ColumnText(0)] = true
+			return nil
+		})
+	}))
+	if err != nil {
+		return nil, errors.Join(err, db.Close())
+	}
+	return db, nil
+}
+
+// isAsleep reports whether a database is in WAL mode and no program has it open.
+func isAsleep(path string) (bool, error) {
+	if _, err := os.Stat(path + "-wal"); err == nil {
+		return false, nil
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return false, err
+	}
+	defer file.Close()
+	const versionAt, walVersion = 18, 2
+	var header [versionAt + 1]byte
+	_, err = io.ReadFull(file, header[:])
+	return err == nil && header[versionAt] == walVersion, nil
+}
+
+// ErrChanged says that an agent started writing to a database that was being read without locks.
+var ErrChanged = errors.New("its agent wrote to it during the read; the next sync will read it")
+
+// Snapshot runs queries in one transaction. Keep it short, so that the agent can checkpoint its log.
+func (db *SQLite) Snapshot(read func() error) error {
+	err := db.Exec("BEGIN")
+	if err == nil {
+		err = read()
+		_ = db.Exec("ROLLBACK") // an error may have ended the transaction already
+	}
+	if db.asleep != 0 && db.asleep != Stamp(db.path) {
+		return ErrChanged
+	}
+	return explain(err)
+}
+
+func explain(err error) error {
+	switch {
+	case errors.Is(err, sqlite3.BUSY), errors.Is(err, sqlite3.LOCKED):
+		return fmt.Errorf("it is locked by another program; the next sync will try again (%w)", err)
+	case sqlite.IsDamage(err):
+		return fmt.Errorf("it is corrupt; what was archived from it before is safe (%w)", err)
+	case errors.Is(err, sqlite3.ERROR):
+		return fmt.Errorf("%w (%w)", ErrSchema, err)
+	}
+	return err
+}
+
+// Stamps folds the results of queries into stamps. The first column of each is a session.
+type Stamps map[string]entry.Name
+
+// Fold runs a query and mixes each row into the stamp of its session.
+func (s Stamps) Fold(db *SQLite, query string) error {
+	return db.Query(query, nil, func(row *sqlite.Row) error {
+		s[row.ColumnText(0)] += Digest(row)
+		return nil
+	})
+}
+
+// List gives the sessions that are named, in order.
+func List(named, stamps, deep Stamps) []Session {
+	sessions := make([]Session, 0, len(named))
+	for _, id := range slices.Sorted(maps.Keys(named)) {
+		sessions = append(sessions, Session{ID: id, Stamp: named[id] + stamps[id], Deep: deep[id]})
+	}
+	return sessions
+}
+
+// Digest hashes the columns of a row.
+func Digest(row *sqlite.Row) entry.Name {
+	digest := entry.NameOf("row")
+	for i := range row.ColumnCount() {
+		digest = digest.With(uint64(entry.NameOf(row.ColumnText(i))))
+	}
+	return digest
+}
+
+// Object is a row as JSON, without any column that is named like a secret.
+func Object(row *sqlite.Row) any {
+	object := make(map[string]any, row.ColumnCount())
+	for i := range row.ColumnCount() {
+		name := row.ColumnName(i)
+		switch kind := row.ColumnType(i); {
+		case IsSecret(name):
+		case kind == sqlite3.NULL:
+			object[name] = nil
+		case kind == sqlite3.INTEGER:
+			object[name] = row.ColumnInt64(i)
+		default:
+			object[name] = Value(row.ColumnBlob(i, nil), kind == sqlite3.FLOAT)
+		}
+	}
+	return object
+}
+
+// Value is a column as JSON: itself if it is JSON, else a string, or base64 in an object if it is no text.
+func Value(column []byte, isNumber bool) any {
+	if (isNumber || bytes.HasPrefix(column, []byte("{"))) && json.Valid(column) {
+		return json.RawMessage(column)
+	}
+	file := NewFile("", column)
+	if file.Base64 != nil {
+		return map[string][]byte{"base64": column}
+	}
+	return file.Text
+}
+
+// IsSecret reports whether a column or field is named like a key or a login token.
+func IsSecret(name string) bool {
+	name = strings.ToLower(strings.ReplaceAll(name, "_", ""))
+	for _, ending := range []string{"encryptionkey", "apikey", "accesskey", "secretkey", "secret", "password", "token"} {
+		if strings.HasSuffix(name, ending) {
+			return true
+		}
+	}
+	return false
+}
