@@ -31,9 +31,9 @@ func (r *reader) event(w *compose.Writer, event jsonl.Value) {
 	case "turn_aborted":
 		r.identify(w, name)
 		if reason := event.Get("reason").Str(); reason == "interrupted" && !r.Inherited {
-			w.Interrupt("Interrupted", source.ByField("turn aborted"))
+			w.Interrupt(reason, source.ByField("turn aborted"))
 		} else {
-			w.Event(name, reason)
+			w.Bookkeeping(name, reason)
 		}
 	case "thread_rolled_back":
 		r.rollBack(w, int(event.Get("num_turns").Count()))

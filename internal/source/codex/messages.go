@@ -45,7 +45,9 @@ func (r *reader) item(w *compose.Writer, item, metadata jsonl.Value) {
 	}
 	r.identify(w, name+role, content, item.Get("call_id"), item.Get("output"))
 	w.Native = cmp.Or(item.Get("id").Str(), w.Native)
-	r.Meter.Carried = r.Meter.Carried && (role == "user" || role == "developer")
+	if role == "assistant" || name == "reasoning" || strings.HasSuffix(name, "_call") {
+		r.Meter.Carried = false
+	}
 	switch {
 	case name == "message" && role == "user":
 		r.userMessage(w, item)

@@ -42,7 +42,7 @@ type reader struct {
 // IsRecord implements source.Recogniser.
 func (*reader) IsRecord(value jsonl.Value) bool {
 	return value.Get("payload").Exists() && value.Get("timestamp").Exists() ||
-		value.First("record_type", "call_id", "role").Exists()
+		value.First("record_type", "call_id", "role", "summary").Exists() || isBareHeader(value)
 }
 
 // Read implements source.Reader.

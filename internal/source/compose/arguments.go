@@ -2,7 +2,6 @@ package compose
 
 import (
 	"cmp"
-	"path"
 	"strings"
 
 	"quoth/internal/entry"
@@ -138,19 +137,4 @@ func unified(patch string) string {
 		out.WriteString(line)
 	}
 	return out.String()
-}
-
-// Ancestor is the folder on an absolute path that fits. Some agents record only a digest of the project's
-// folder, against which a path in a tool call can be checked.
-func Ancestor(file string, fits func(folder string) bool) string {
-	const longestPath = 4096
-	if len(file) > longestPath || !path.IsAbs(file) && strings.Index(file, `:\`) != 1 {
-		return ""
-	}
-	for end := len(file); end > 0; end = strings.LastIndexAny(file[:end], `/\`) {
-		if fits(file[:end]) {
-			return file[:end]
-		}
-	}
-	return ""
 }

@@ -1,14 +1,9 @@
 package cursor
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"maps"
-	"net/url"
-	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -92,15 +87,29 @@ func (db *editor) Export(id string, batch *rows.Batch) error {
 		if batch.Place, err = rows.PlaceOf(id, db.parentOf); err != nil {
 			return err
 		}
-		batch.Place.Directory = composer.Get("workspaceIdentifier", "uri", "fsPath").Str()
-		if batch.Place.Directory == "" && batch.IsFirst() {
-			batch.Place.Directory = db.workspaceOf(batch.Place.Session)
+		if err := db.findDirectory(composer, batch); err != nil {
+			return err
 		}
 		if err := addFields(batch, composerRow+"/"+id, composer, composerFields); err != nil {
 			return err
 		}
 		return db.exportBubbles(id, composer, stored, batch)
 	})
+}
+
+func (db *editor) findDirectory(composer jsonl.Value, batch *rows.Batch) error {
+	if batch.Place.Thread != "" {
+		root, err := db.value(composerRow + ":" + batch.Place.Session)
+		if err != nil {
+			return err
+		}
+		composer = jsonl.Parse(root)
+	}
+	batch.Place.Directory = composer.Get("workspaceIdentifier", "uri", "fsPath").Str()
+	if batch.Place.Directory == "" && batch.IsFirst() {
+		batch.Place.Directory = db.workspaceOf(batch.Place.Session)
+	}
+	return nil
 }
 
 func (db *editor) bubbleVersions(composer string) (map[string]entry.Name, error) {
@@ -160,85 +169,4 @@ func toolsByBubble(composer jsonl.Value) map[string]jsonl.Value {
 		maps.Insert(tools, compose.Unwrap(capability.Get("data", "bubbleDataMap")).Members())
 	}
 	return tools
-}
-
-// addFields adds a row that is made of the listed fields of an object.
-func addFields(batch *rows.Batch, key string, object jsonl.Value, fields []string) error {
-	kept, version := map[string]any{}, entry.NameOf(key)
-	for _, name := range fields {
-		if value := object.Get(name); value.Exists() {
-			kept[name], version = json.RawMessage(withoutSecrets(nil, value)), version.With(uint64(entry.NameOf(name, value.Text())))
-		}
-	}
-	if !batch.Wants(key, version) {
-		return nil
-	}
-	return batch.Add(rows.Line{Key: key, Version: version, Row: kept})
-}
-
-func scrub(raw []byte) any {
-	if value := jsonl.Parse(raw); value.IsObject() {
-		raw = withoutSecrets(nil, value)
-	}
-	return rows.Value(raw, false)
-}
-
-// withoutSecrets appends a value, less any text in it whose field is named like a key or a token.
-func withoutSecrets(out []byte, value jsonl.Value) []byte {
-	switch {
-	case value.IsObject():
-		out = append(out, '{')
-		for name, member := range value.Members() {
-			if !member.IsString() || !rows.IsSecret(name) {
-				quoted, _ := json.Marshal(name) // a string always encodes
-				out = append(withoutSecrets(append(append(out, quoted...), ':'), member), ',')
-			}
-		}
-		return append(bytes.TrimSuffix(out, []byte(",")), '}')
-	case value.IsArray():
-		out = append(out, '[')
-		for _, item := range value.Items() {
-			out = append(withoutSecrets(out, item), ',')
-		}
-		return append(bytes.TrimSuffix(out, []byte(",")), ']')
-	case !json.Valid(value.Raw()):
-		quoted, _ := json.Marshal(value.Text())
-		return append(out, quoted...)
-	}
-	return append(out, value.Raw()...)
-}
-
-// workspaceOf finds the project of a composer from before they named their own. It is a nicety, so a
-// workspace that cannot be read is passed over.
-func (db *editor) workspaceOf(composer string) string {
-	if db.workspaces != nil {
-		return db.workspaces[composer]
-	}
-	db.workspaces = map[string]string{}
-	storage := filepath.Join(filepath.Dir(filepath.Dir(db.path)), "workspaceStorage")
-	folders, _ := os.ReadDir(storage)
-	for _, folder := range folders {
-		description, _ := os.ReadFile(filepath.Join(storage, folder.Name(), "workspace.json"))
-		address, err := url.Parse(jsonl.Parse(description).Get("folder").Str())
-		if err != nil || address.Path == "" {
-			continue
-		}
-		if strings.Index(address.Path, ":") == len("/c") {
-			address.Path = strings.ReplaceAll(address.Path[1:], "/", `\`)
-		}
-		for _, listed := range composersIn(filepath.Join(storage, folder.Name(), "state.vscdb")).Items() {
-			db.workspaces[listed.Get("composerId").Str()] = address.Path
-		}
-	}
-	return db.workspaces[composer]
-}
-
-func composersIn(file string) jsonl.Value {
-	db, err := rows.OpenSQLite(file)
-	if err != nil {
-		return jsonl.Value{}
-	}
-	defer db.Close()
-	list, _ := db.Text(`SELECT value FROM ItemTable WHERE key = 'composer.composerData'`)
-	return jsonl.Parse([]byte(list)).Get("allComposers")
 }

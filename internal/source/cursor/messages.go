@@ -118,7 +118,11 @@ var injected = []compose.Envelope{
 
 func context(w *compose.Writer, text string) {
 	if text = strings.TrimSpace(text); text != "" {
-		w.Inject("context", text, source.ByMarker("outside user_query")).Links.Words = entry.NameOf(text)
+		e := w.Inject("context", text, source.ByMarker("outside user_query"))
+		e.Links.Words = entry.NameOf(text)
+		if stamp, _ := compose.Between(text, "<timestamp>", "</timestamp>"); text == "<timestamp>"+stamp+"</timestamp>" {
+			e.Flags |= entry.Redundant
+		}
 	}
 }
 

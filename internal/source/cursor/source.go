@@ -11,6 +11,7 @@ import (
 	"quoth/internal/entry"
 	"quoth/internal/jsonl"
 	"quoth/internal/source"
+	"quoth/internal/source/compose"
 	"quoth/internal/source/rows"
 )
 
@@ -101,7 +102,11 @@ func (s Source) Claim(file source.File, head []byte) (source.Claim, bool) {
 		})
 	}
 	claim.ByPlace = !known
-	return claim, claim.Session != "" && (known || inPlace && (extension == ".txt" || extension == ".jsonl"))
+	if claim.Session == "" || !known && (!inPlace || extension != ".txt" && extension != ".jsonl") {
+		return source.Claim{}, false
+	}
+	claim.Project = compose.Directory(s, file, claim, head)
+	return claim, true
 }
 
 func isTranscriptLine(record jsonl.Value) bool {

@@ -42,8 +42,15 @@ func (r *transcriptReader) Read(record *source.Record, out *source.Output) {
 	default:
 		w.Bookkeeping("turn_ended", status.Str())
 	}
+	var call entry.Name // calls have no ids, so a result answers the call before it
 	for i := first; i < len(out.Entries); i++ {
-		r.keyByWords(&out.Entries[i])
+		e := &out.Entries[i]
+		if r.keyByWords(e); e.Kind == entry.ToolUse {
+			call = e.Links.Key
+		}
+		if e.Links.Call == 0 && (e.Kind == entry.ToolUse || e.Kind == entry.ToolResult) {
+			e.Links.Call = call
+		}
 	}
 }
 
@@ -63,9 +70,6 @@ func (r *transcriptReader) keyByWords(e *entry.Entry) {
 
 // notePath learns the project from a tool call, since the name of the transcript's folder cannot be decoded.
 func (r *transcriptReader) notePath(out *source.Output, call compose.Call) {
-	if r.claim.Thread != "" {
-		return
-	}
 	about := out.About("")
 	for _, file := range []string{call.Path(), call.Input.First("working_directory", "target_directory").Str()} {
 		if about.Directory == "" {

@@ -58,7 +58,7 @@ func (r *reader) message(writer compose.Writer, message jsonl.Value) {
 		r.modelMessage(w, message, content)
 	case "info", "warning":
 		if text := compose.Texts(content); text == "Request cancelled." {
-			w.Interrupt(text, source.ByMarker("request cancelled"))
+			w.Interrupt(text, source.ByMarker("notice of an interruption"))
 		} else {
 			w.Event(name, text)
 		}
@@ -128,6 +128,9 @@ func (r *reader) userMessage(w *compose.Writer, content jsonl.Value) {
 }
 
 func (r *reader) userText(w *compose.Writer, text string, alone bool) {
+	if workspace, listed := compose.Between(text, "**Workspace Directories:**\n  - ", "\n"); listed {
+		r.notePath(w.Out, workspace)
+	}
 	command, isShell := compose.Between(text, shellOpening, shellMiddle)
 	switch trimmed := strings.TrimSpace(text); {
 	case isShell && strings.HasPrefix(text, shellOpening):

@@ -61,10 +61,9 @@ func (r *reader) Read(record *source.Record, out *source.Output) {
 
 func (r *reader) header(w compose.Writer, header jsonl.Value) {
 	r.ProjectHash = cmp.Or(header.Get("projectHash").Str(), r.ProjectHash)
+	r.notePath(w.Out, header.Get("directories").At(0).Str())
 	if r.claim.Thread == "" {
-		about := w.Out.About("")
-		about.Directory = cmp.Or(about.Directory, r.claim.Project)
-		about.SetTitle(header.Get("summary").Str(), source.GeneratedTitle)
+		w.Out.About("").SetTitle(header.Get("summary").Str(), source.GeneratedTitle)
 	}
 	for _, message := range header.Get("messages").Items() {
 		if message.Get("id").Str() != "" {
@@ -84,21 +83,14 @@ func (r *reader) patch(w *compose.Writer, patch jsonl.Value) {
 	r.Pending, r.ReplayAt = nil, 0
 }
 
-// notePath learns the project from a tool call. The log itself has only a hash of it.
+// notePath learns the project from a path within it. The log itself has only a hash of it.
 func (r *reader) notePath(out *source.Output, file string) {
-	if r.claim.Thread != "" || file == "" {
-		return
-	}
 	if about := out.About(""); about.Directory == "" {
-		about.Directory = projectOf(file, r.ProjectHash)
+		about.Directory = compose.Ancestor(file, func(folder string) bool {
+			sum := sha256.Sum256([]byte(folder))
+			return hex.EncodeToString(sum[:]) == r.ProjectHash
+		})
 	}
-}
-
-func projectOf(file, projectHash string) string {
-	return compose.Ancestor(file, func(folder string) bool {
-		sum := sha256.Sum256([]byte(folder))
-		return hex.EncodeToString(sum[:]) == projectHash
-	})
 }
 
 // tokens separates the buckets: the input includes the cache, and the output leaves out the thoughts.

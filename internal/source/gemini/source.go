@@ -13,6 +13,7 @@ import (
 	"quoth/internal/entry"
 	"quoth/internal/jsonl"
 	"quoth/internal/source"
+	"quoth/internal/source/compose"
 )
 
 // Source is Gemini CLI's chats: the older JSON file and the log of operations.
@@ -66,7 +67,7 @@ func (Source) NewReader(_ source.File, claim source.Claim) source.Reader {
 }
 
 // Claim implements source.Source.
-func (Source) Claim(file source.File, head []byte) (source.Claim, bool) {
+func (s Source) Claim(file source.File, head []byte) (source.Claim, bool) {
 	// The JSON file is one record that may be longer than the head, so its first fields are read by themselves.
 	opening, _, _ := bytes.Cut(head[:min(len(head), 4096)], []byte(`"messages"`))
 	framing := jsonl.GuessFraming(head)
@@ -77,12 +78,13 @@ func (Source) Claim(file source.File, head []byte) (source.Claim, bool) {
 	if id == "" || field(opening, "projectHash") == "" {
 		return source.Claim{}, false
 	}
-	claim := source.Claim{Session: id, Framing: framing, Project: workspace(head, field(opening, "projectHash"))}
+	claim := source.Claim{Session: id, Framing: framing}
 	if parent := path.Dir(file.Path); path.Base(path.Dir(parent)) == "chats" {
 		claim.Session, claim.Thread = entry.CleanID(path.Base(parent)), id
 	} else if field(opening, "kind") == "subagent" {
 		claim.Role = "subagent"
 	}
+	claim.Project = compose.Directory(s, file, claim, head)
 	return claim, true
 }
 
@@ -90,19 +92,4 @@ func field(text []byte, name string) string {
 	_, rest, _ := bytes.Cut(text, []byte(`"`+name+`"`))
 	value, _ := new(jsonl.Parser).Prefix(bytes.TrimLeft(rest, ": \t\r\n"))
 	return value.Str()
-}
-
-// workspace finds the project in the context that opens a chat, or in a sub-agent's header.
-func workspace(head []byte, projectHash string) (directory string) {
-	records := 0
-	jsonl.Scan(head, func(record jsonl.Value) bool {
-		candidate := record.Get("directories").At(0).Str()
-		if _, listed, ok := strings.Cut(record.Get("content").At(0).Get("text").Str(), "**Workspace Directories:**\n  - "); ok {
-			candidate, _, _ = strings.Cut(listed, "\n")
-		}
-		directory = projectOf(candidate, projectHash)
-		records++
-		return directory == "" && records < 3
-	})
-	return directory
 }

@@ -60,6 +60,7 @@ var appended = []compose.Envelope{
 func (r *reader) message(w *compose.Writer, m *message) {
 	began := w.Time
 	at(w, m.Get("time", "created"))
+	r.Latest = max(r.Latest, w.Links.Order)
 	if w.Time.Before(began) {
 		w.Flags |= entry.Inherited
 	}

@@ -17,6 +17,8 @@ type reader struct {
 	// Itemised is what the session's own messages used, and Counted the messages in that sum.
 	Itemised entry.Tokens        `json:"itemised"`
 	Counted  map[entry.Name]bool `json:"counted,omitempty"`
+	// Latest is the order of the newest message.
+	Latest int64 `json:"latest,omitempty"`
 }
 
 // IsRecord implements source.Recogniser.
@@ -34,6 +36,7 @@ func (r *reader) Read(record *source.Record, out *source.Output) {
 	switch {
 	case record.Get("deleted").Exists():
 		at(w, record.Get("context", "session_updated"))
+		w.Links.Order = max(w.Links.Order, r.Latest)
 		w.Event("messages_deleted", "").Links.Withdraws = rows.Withdrawn(record.Value)
 	case table == v1.messages || table == v2.messages:
 		r.message(w, newMessage(row, parts, table == v2.messages))

@@ -90,7 +90,7 @@ func assistantMessage(w *compose.Writer, message jsonl.Value) {
 	}
 	switch reason := message.Get("errorMessage").Str(); {
 	case stop.Is("aborted"):
-		w.Next().Interrupt(cmp.Or(reason, "Interrupted"), source.ByField("stop reason"))
+		w.Next().Interrupt(cmp.Or(reason, "Interrupted"), source.ByField("aborted stop reason"))
 		spend.Flags = entry.LowerBound
 	case stop.Is("error"):
 		w.Next().Fail(reason)

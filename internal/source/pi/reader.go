@@ -19,6 +19,8 @@ type reader struct {
 	Model    string     `json:"model,omitempty"`
 	Last     entry.Name `json:"last,omitempty"`
 	Repeats  uint64     `json:"repeats,omitempty"`
+	// Prompts finds the prompt that last followed an entry, which a branch from that entry leaves behind.
+	Prompts map[entry.Name]entry.Name `json:"prompts,omitempty"`
 }
 
 // IsRecord implements source.Recogniser. Nested messages have their times in milliseconds.
@@ -34,13 +36,14 @@ func (r *reader) Read(record *source.Record, out *source.Output) {
 		r.header(w, record.Value)
 	case "message":
 		message(w, record.Get("message"))
+		r.notePrompt(w)
 	case "compaction":
 		why := source.ByField("compaction entry")
 		w.Describe(w.Boundary("", why), func(d *entry.Detail) { d.Add("Pre-compact tokens", record.Get("tokensBefore").Text()) })
 		w.Next().Summary(record.Get("summary").Str(), why)
 	case "branch_summary":
-		// It stands where the branch was left, so the tree must pass through it.
-		w.Inject(name, record.Get("summary").Str(), source.ByField("branch summary"))
+		e := w.Add(source.Event(entry.Summary, name, source.ByField("branch summary")), record.Get("summary").Str())
+		e.Links.RewindsTo = r.Prompts[w.Links.Parent]
 	case "custom_message":
 		extensionMessage(w, record.Value)
 	case "model_change":
@@ -84,6 +87,16 @@ func (r *reader) writer(record *source.Record, out *source.Output) *compose.Writ
 		w.Links.Key = r.key(record.Value)
 	}
 	return w
+}
+
+func (r *reader) notePrompt(w *compose.Writer) {
+	if kind := w.First().Kind; w.Links.Parent == 0 || kind != entry.User && kind != entry.System {
+		return
+	}
+	if r.Prompts == nil {
+		r.Prompts = map[entry.Name]entry.Name{}
+	}
+	r.Prompts[w.Links.Parent] = entry.NameOf(entry.CleanID(w.Native))
 }
 
 // key leaves out the entry's id, which is made anew when a version 1 file is opened.
