@@ -51,12 +51,10 @@ func (Source) Roots(env source.Env) []string {
 }
 
 // Skips implements source.Skipper. A project's folder also holds terminal output and its servers' logins.
-func (Source) Skips(root, relative string) bool {
-	steps := strings.Split(relative, "/")
-	if path.Base(root) == "chats" {
-		return len(steps) > 2 && steps[2] != "store.db"
-	}
-	return len(steps) > 1 && steps[1] != transcriptFolder
+func (Source) Skips(file string) bool {
+	_, relative, _ := strings.Cut(file, "/.cursor/projects/")
+	_, inProject, nested := strings.Cut(relative, "/")
+	return nested && inProject != transcriptFolder && !strings.HasPrefix(inProject, transcriptFolder+"/")
 }
 
 // IsStore implements rows.Source.

@@ -35,7 +35,8 @@ func (Source) Roots(env source.Env) []string {
 }
 
 // Skips implements source.Skipper. Beside each project's chats lie programs, checkpoints and shell history.
-func (Source) Skips(_, relative string) bool {
+func (Source) Skips(file string) bool {
+	_, relative, _ := strings.Cut(file, "/.gemini/tmp/")
 	_, inProject, nested := strings.Cut(relative, "/")
 	return nested && inProject != "chats" && !strings.HasPrefix(inProject, "chats/")
 }

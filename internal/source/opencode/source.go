@@ -4,6 +4,7 @@ package opencode
 import (
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"quoth/internal/source"
@@ -35,8 +36,14 @@ func (Source) Roots(env source.Env) []string {
 }
 
 // Skips implements source.Skipper. The folder also holds logins, logs and snapshots of projects.
-func (Source) Skips(_, relative string) bool {
-	return relative != "storage" && !isDatabase(relative)
+func (Source) Skips(file string) bool {
+	const folder = "/opencode/"
+	at := strings.LastIndex(file, folder)
+	if at < 0 {
+		return false
+	}
+	name, _, _ := strings.Cut(file[at+len(folder):], "/")
+	return slices.Contains([]string{"auth.json", "mcp-auth.json", "bin", "log", "repos", "snapshot", "tool-output", "worktree"}, name)
 }
 
 // IsStore implements rows.Source.

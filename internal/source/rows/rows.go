@@ -36,8 +36,14 @@ type Store interface {
 	Close() error
 }
 
-// ErrSchema says that a store is laid out in a way that its source does not know.
-var ErrSchema = errors.New("its schema is not one that this version of quoth knows")
+// Why a store cannot be read.
+var (
+	ErrSchema  = errors.New("its schema is not one that this quoth knows; a newer quoth may read it")
+	ErrCorrupt = errors.New("it is corrupt; what was archived from it before is safe")
+	ErrLocked  = errors.New("it is locked by another program; the next sync will try again")
+	// ErrChanged says that an agent started on a database while it was being read without locks.
+	ErrChanged = errors.New("its agent wrote to it during the read; the next sync will try again")
+)
 
 // Session is a session in a store, sub-agents' included.
 type Session struct {
@@ -160,6 +166,9 @@ func (b *Batch) NoteDeleted(table string) error {
 
 // Bytes are the lines that were added.
 func (b *Batch) Bytes() []byte { return b.lines.Bytes() }
+
+// Locator names the archived item that holds the rows of a session.
+func Locator(store, session string) string { return store + "#" + entry.CleanID(session) }
 
 // Role is the Role of the claim on a log of rows.
 const Role = "rows"

@@ -20,9 +20,6 @@ import (
 	"quoth/internal/sqlite"
 )
 
-// Magic is how a SQLite database begins.
-const Magic = "SQLite format 3\x00"
-
 // lockWait is short because every command syncs first, and the next will try again.
 const lockWait = 300 * time.Millisecond
 
@@ -83,19 +80,25 @@ func isAsleep(path string) (bool, error) {
 	if _, err := os.Stat(path + "-wal"); err == nil {
 		return false, nil
 	}
-	file, err := os.Open(path)
-	if err != nil {
-		return false, err
-	}
-	defer file.Close()
 	const versionAt, walVersion = 18, 2
-	var header [versionAt + 1]byte
-	_, err = io.ReadFull(file, header[:])
-	return err == nil && header[versionAt] == walVersion, nil
+	header, err := readHeader(path)
+	return len(header) > versionAt && header[versionAt] == walVersion, err
 }
 
-// ErrChanged says that an agent started writing to a database that was being read without locks.
-var ErrChanged = errors.New("its agent wrote to it during the read; the next sync will read it")
+// IsSQLite reports whether a file begins as a SQLite database does.
+func IsSQLite(path string) bool {
+	header, _ := readHeader(path)
+	return bytes.HasPrefix(header, []byte("SQLite format 3\x00"))
+}
+
+func readHeader(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return io.ReadAll(io.LimitReader(file, 100))
+}
 
 // Snapshot runs queries in one transaction. Keep it short, so that the agent can checkpoint its log.
 func (db *SQLite) Snapshot(read func() error) error {
@@ -113,9 +116,9 @@ func (db *SQLite) Snapshot(read func() error) error {
 func explain(err error) error {
 	switch {
 	case errors.Is(err, sqlite3.BUSY), errors.Is(err, sqlite3.LOCKED):
-		return fmt.Errorf("it is locked by another program; the next sync will try again (%w)", err)
+		return fmt.Errorf("%w (%w)", ErrLocked, err)
 	case sqlite.IsDamage(err):
-		return fmt.Errorf("it is corrupt; what was archived from it before is safe (%w)", err)
+		return fmt.Errorf("%w (%w)", ErrCorrupt, err)
 	case errors.Is(err, sqlite3.ERROR):
 		return fmt.Errorf("%w (%w)", ErrSchema, err)
 	}

@@ -116,7 +116,7 @@ func export(tb testing.TB, src rows.Source, home, path string, isFolder bool, lo
 	sessions, err := store.Sessions(true)
 	must(tb, err)
 	for _, session := range sessions {
-		locator := path + "#" + session.ID
+		locator := rows.Locator(path, session.ID)
 		for pass := range 2 {
 			batch := rows.NewBatch(src.Name(), []byte(logs[locator]))
 			must(tb, store.Export(session.ID, batch))
