@@ -5,6 +5,7 @@ package sqlite
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/ncruces/go-sqlite3"
 )
@@ -19,9 +20,19 @@ var ErrStop = errors.New("stop")
 type Conn struct {
 	Raw        *sqlite3.Conn
 	statements map[string]*sqlite3.Stmt
+	loaded     []string
 }
 
 const maxCachedStatements = 200
+
+// Load registers an extension, unless the connection has it.
+func (c *Conn) Load(name string, register func(*sqlite3.Conn) error) error {
+	if slices.Contains(c.loaded, name) {
+		return nil
+	}
+	c.loaded = append(c.loaded, name)
+	return register(c.Raw)
+}
 
 // Script runs statements that take no arguments.
 func (c *Conn) Script(sql string) error { return c.Raw.Exec(sql) }

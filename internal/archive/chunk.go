@@ -1,0 +1,106 @@
+package archive
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"sync"
+
+	"github.com/klauspost/compress/zstd"
+)
+
+// ChunkSize is the most bytes that one chunk holds.
+const ChunkSize = 1 << 20
+
+// Chunk is a stretch of a source, ready to be stored.
+type Chunk struct {
+	Sum    [sha256.Size]byte
+	Length int
+	Packed []byte
+}
+
+var encoder = sync.OnceValue(func() *zstd.Encoder {
+	e, err := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithWindowSize(ChunkSize))
+	if err != nil {
+		panic(err) // the options are constant
+	}
+	return e
+})
+
+var decoder = sync.OnceValue(func() *zstd.Decoder {
+	d, err := zstd.NewReader(nil, zstd.WithDecoderConcurrency(0), zstd.WithDecoderMaxMemory(4*ChunkSize))
+	if err != nil {
+		panic(err) // the options are constant
+	}
+	return d
+})
+
+var packBuffers = sync.Pool{New: func() any { return new([]byte) }}
+
+// Pack compresses and checksums at most ChunkSize bytes. It is the costly part of archiving, and is safe to
+// run on every core at once.
+func Pack(data []byte) Chunk {
+	buffer := packBuffers.Get().(*[]byte)
+	defer packBuffers.Put(buffer)
+	*buffer = encoder().EncodeAll(data, (*buffer)[:0])
+	return Chunk{Sum: sha256.Sum256(data), Length: len(data), Packed: append([]byte(nil), *buffer...)}
+}
+
+// PackAll packs bytes of any length.
+func PackAll(data []byte) []Chunk {
+	var chunks []Chunk
+	for len(data) > 0 {
+		length := min(len(data), ChunkSize)
+		chunks, data = append(chunks, Pack(data[:length])), data[length:]
+	}
+	return chunks
+}
+
+// unpack decompresses a chunk, which checks the frame's own checksum.
+func unpack(packed []byte, length int64) ([]byte, error) {
+	if length < 0 || length > ChunkSize {
+		return nil, fmt.Errorf("a chunk cannot hold %d bytes", length)
+	}
+	const slack = 64 // lets the decoder use its fast copies up to the end
+	data, err := decoder().DecodeAll(packed, make([]byte, 0, length+slack))
+	if err == nil && int64(len(data)) != length {
+		err = fmt.Errorf("it holds %d bytes, not %d", len(data), length)
+	}
+	return data, err
+}
+
+// chunkCache holds the chunks that were read last, because the entries of a conversation lie together.
+type chunkCache struct {
+	mu    sync.Mutex
+	slots [8]cachedChunk
+	next  int
+}
+
+type cachedChunk struct {
+	generation, start int64
+	data              []byte
+}
+
+// from returns the cached bytes of a generation from an offset to the end of their chunk.
+func (c *chunkCache) from(generation, offset int64) []byte {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for _, slot := range c.slots {
+		if at := offset - slot.start; slot.generation == generation && at >= 0 && at < int64(len(slot.data)) {
+			return slot.data[at:]
+		}
+	}
+	return nil
+}
+
+func (c *chunkCache) add(chunk cachedChunk) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.slots[c.next] = chunk
+	c.next = (c.next + 1) % len(c.slots)
+}
+
+func (c *chunkCache) clear() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	clear(c.slots[:])
+}

@@ -1,0 +1,76 @@
+-- Tables are private and change freely; raise Version when they do. The views in views.sql are a promise.
+-- Times are milliseconds since 1970, and 0 when unknown.
+
+CREATE TABLE meta (key TEXT PRIMARY KEY, value) WITHOUT ROWID;
+
+-- One row for each archived generation, with the same id.
+CREATE TABLE source (
+	id INTEGER PRIMARY KEY, size INTEGER, machine TEXT, kind TEXT, locator TEXT, generation INTEGER, modified INTEGER,
+	reader TEXT, encoding TEXT, claim TEXT, conversation_key TEXT, problem TEXT,
+	provisional_first INTEGER, provisional_last INTEGER, context BLOB, state BLOB);
+
+-- What a source says of a conversation.
+CREATE TABLE holding (
+	conversation INTEGER, source INTEGER, main INTEGER, started INTEGER,
+	title TEXT, title_rank INTEGER, directory TEXT, branch TEXT, version TEXT, run TEXT,
+	PRIMARY KEY (conversation, source)) WITHOUT ROWID;
+CREATE INDEX holding_source ON holding (source);
+
+-- Files that were seen and not archived, so that they are not opened again until they change.
+CREATE TABLE skipped (locator TEXT PRIMARY KEY, stamp TEXT, outcome TEXT, reason TEXT) WITHOUT ROWID;
+
+CREATE TABLE conversation (
+	id INTEGER PRIMARY KEY AUTOINCREMENT, key TEXT NOT NULL UNIQUE, origin TEXT, session TEXT,
+	project TEXT DEFAULT '', directory TEXT, branch TEXT, version TEXT, run TEXT, machine TEXT, title TEXT,
+	started INTEGER DEFAULT 0, ended INTEGER DEFAULT 0, turns INTEGER DEFAULT 0, segments INTEGER DEFAULT 0,
+	entries INTEGER DEFAULT 0, messages INTEGER DEFAULT 0, human_prompts INTEGER DEFAULT 0, caller_prompts INTEGER DEFAULT 0,
+	length INTEGER DEFAULT 0,    -- rows of entry, copies included
+	revision INTEGER DEFAULT 0,  -- meta's revision at the last change
+	own_start INTEGER DEFAULT 0,
+	family INTEGER DEFAULT 0,    -- equal on conversations that share anchors; 0 when there are none
+	stale INTEGER DEFAULT 0);    -- must be linked again, whole
+CREATE INDEX conversation_ended ON conversation (ended);
+CREATE INDEX conversation_family ON conversation (family) WHERE family <> 0;
+CREATE INDEX conversation_stale ON conversation (stale) WHERE stale <> 0;
+
+CREATE TABLE anchor (name INTEGER, conversation INTEGER, passive INTEGER, PRIMARY KEY (name, conversation)) WITHOUT ROWID;
+CREATE TABLE relative (conversation INTEGER, other INTEGER, PRIMARY KEY (conversation, other)) WITHOUT ROWID;
+
+CREATE TABLE segment (
+	conversation INTEGER, number INTEGER, key TEXT, seq INTEGER, boundary TEXT, started INTEGER,
+	PRIMARY KEY (conversation, number)) WITHOUT ROWID;
+
+CREATE TABLE turn (
+	conversation INTEGER, number INTEGER, seq INTEGER, segment INTEGER, started INTEGER, ended INTEGER,
+	entries INTEGER, messages INTEGER, human_prompts INTEGER, caller_prompts INTEGER,
+	prompt INTEGER, prompt_rank INTEGER, clean INTEGER, entangled INTEGER,
+	key TEXT,  -- the id, less the conversation's
+	names BLOB,
+	PRIMARY KEY (conversation, number)) WITHOUT ROWID;
+
+CREATE TABLE class (
+	id INTEGER PRIMARY KEY AUTOINCREMENT, signature INTEGER UNIQUE, kind TEXT, subtype TEXT, author TEXT, speaker TEXT,
+	topic TEXT, rule TEXT, basis TEXT, tool TEXT, tool_class TEXT, model TEXT, label TEXT);
+
+-- Model and branch names.
+CREATE TABLE word (id INTEGER PRIMARY KEY AUTOINCREMENT, text TEXT UNIQUE);
+
+CREATE TABLE entry (
+	id INTEGER PRIMARY KEY, conversation INTEGER, seq INTEGER, turn INTEGER, segment INTEGER, class INTEGER,
+	flags INTEGER, time INTEGER, pair INTEGER,
+	thread TEXT,  -- NULL for the main thread
+	alias TEXT, copy_of TEXT,
+	source INTEGER, start INTEGER, length INTEGER, chars INTEGER, native TEXT, path TEXT, links BLOB, text TEXT);
+CREATE INDEX entry_order ON entry (conversation, seq);
+
+-- API calls, each counted once. The cost is in billionths of a dollar, and NULL when the model has no price.
+CREATE TABLE call (
+	conversation INTEGER, seq INTEGER, nth INTEGER, time INTEGER, model INTEGER, flags INTEGER,
+	input INTEGER, output INTEGER, cache_read INTEGER, cache_write INTEGER, cache_write_1h INTEGER, web_searches INTEGER,
+	cost INTEGER, entry INTEGER, turn INTEGER, segment INTEGER, branch INTEGER, thread TEXT,
+	PRIMARY KEY (conversation, seq, nth)) WITHOUT ROWID;
+
+-- The full-text index has one document for each block: the entries of one tier in a range of entry ids.
+CREATE TABLE block (id INTEGER PRIMARY KEY, conversation INTEGER, first INTEGER, last INTEGER, newest INTEGER);
+CREATE VIRTUAL TABLE block_terms USING fts5 (terms, content = '', contentless_delete = 1, detail = none, tokenize = ascii);
+INSERT INTO block_terms (block_terms, rank) VALUES ('automerge', 16), ('crisismerge', 48), ('hashsize', 16000000);

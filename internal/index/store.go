@@ -1,0 +1,124 @@
+package index
+
+import (
+	"slices"
+	"strings"
+
+	"quoth/internal/entry"
+	"quoth/internal/spine"
+	"quoth/internal/sqlite"
+)
+
+// store writes what linking found, in place of what was known of that part of the conversation.
+func (c *change) store(l *linking) error {
+	if len(l.Nodes) == 0 {
+		return c.dropConversation(l.id)
+	}
+	if err := c.updateRows(l.stored); err != nil {
+		return err
+	}
+	for _, statement := range []string{
+		"DELETE FROM call WHERE conversation = ?1 AND seq >= ?2 AND ?3 IS NOT NULL",
+		"DELETE FROM segment WHERE conversation = ?1 AND seq >= ?2 AND ?3 IS NOT NULL",
+		"DELETE FROM turn WHERE conversation = ?1 AND number >= ?3",
+	} {
+		if err := c.conn.Exec(statement, l.id, l.From.Seq, l.From.Turn); err != nil {
+			return err
+		}
+	}
+	for _, s := range l.Segments {
+		if err := c.conn.Exec("INSERT INTO segment VALUES (?, ?, ?, ?, ?, ?)", l.id, s.Number, s.ID, s.Seq, s.Boundary, s.Time); err != nil {
+			return err
+		}
+	}
+	turns, err := c.storeTurns(l)
+	if err != nil {
+		return err
+	}
+	if err := c.storeCalls(l); err != nil {
+		return err
+	}
+	return c.summarise(l, append(l.before, turns...))
+}
+
+func (c *change) storeTurns(l *linking) (turns []storedTurn, err error) {
+	long := l.From.Seq+len(l.Nodes) >= c.LongFrom
+	err = c.conn.Many("INSERT INTO turn (conversation, "+turnColumns+", key, names) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+		func(b *sqlite.Binder) {
+			for i := range l.Turns {
+				t := storedTurnOf(&l.Turns[i])
+				turns = append(turns, t)
+				var names []byte
+				if long {
+					end := len(l.Nodes)
+					if i+1 < len(l.Turns) {
+						end = l.Turns[i+1].Seq - l.From.Seq
+					}
+					names = packNames(l.Nodes[t.Seq-l.From.Seq : end])
+				}
+				b.Ints(l.id, int64(t.Turn), int64(t.Seq), int64(t.Segment), t.started, t.ended, int64(t.entries), int64(t.messages),
+					int64(t.humanPrompts), int64(t.callerPrompts), t.prompt, int64(t.promptRank), flag(t.clean), flag(t.entangled))
+				b.TextsOrNull(strings.TrimPrefix(l.Turns[i].ID, l.ID))
+				b.Blob(names)
+				b.Run()
+			}
+		})
+	return turns, err
+}
+
+func storedTurnOf(t *spine.Turn) storedTurn {
+	stored := storedTurn{
+		Position: t.Position, started: t.Started, ended: t.Ended, entries: t.Entries, messages: t.Messages,
+		humanPrompts: t.HumanPrompts, callerPrompts: t.CallerPrompts, clean: t.Clean, entangled: t.Entangled,
+	}
+	if t.Prompt != nil {
+		stored.prompt, stored.promptRank = t.Prompt.Row, spine.PromptRank(t.Prompt)
+	}
+	return stored
+}
+
+func (c *change) storeCalls(l *linking) error {
+	slices.SortStableFunc(l.Calls, func(a, b spine.Call) int { return a.Node.Seq - b.Node.Seq })
+	return c.conn.Many("INSERT INTO call VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", func(b *sqlite.Binder) {
+		nth := 0
+		for i, call := range l.Calls {
+			n, t := call.Node, call.Tokens
+			if nth++; i == 0 || l.Calls[i-1].Node != n {
+				nth = 0
+			}
+			b.Ints(l.id, int64(n.Seq), int64(nth), n.Time, c.dict.wordID(call.Model), int64(call.Flags),
+				t.Input, t.Output, t.CacheRead, t.CacheWrite, t.CacheWrite1h, t.WebSearches)
+			b.IntOrNull(c.pricer.Cost(call.Spend, entry.FromMillis(n.Time)))
+			b.Ints(n.Row, int64(n.Turn), int64(n.Segment), c.dict.wordID(call.Branch))
+			b.TextsOrNull(storedThread(n.Thread))
+			b.Run()
+		}
+	})
+}
+
+// Reprice works out every cost again if the prices are not those that were last used.
+func (w *Writer) Reprice() error {
+	fingerprint := w.pricer.Fingerprint()
+	if last, err := w.index.Meta("prices"); err != nil || last == fingerprint {
+		return err
+	}
+	return w.change(func(c *change) error {
+		err := c.conn.Query(`SELECT conversation, seq, nth, time, model, flags,
+			input, output, cache_read, cache_write, cache_write_1h, web_searches FROM call`, nil, func(row *sqlite.Row) error {
+			spend := entry.Spend{Model: c.dict.word(row.ColumnInt64(4)), Flags: entry.SpendFlags(row.ColumnInt64(5))}
+			for i, count := range countsOf(&spend.Tokens) {
+				*count = row.ColumnInt64(6 + i)
+			}
+			var cost any
+			if amount, priced := c.pricer.Cost(spend, entry.FromMillis(row.ColumnInt64(3))); priced {
+				cost = amount
+			}
+			return c.conn.Exec("UPDATE call SET cost = ?1 WHERE (conversation, seq, nth) = (?2, ?3, ?4) AND cost IS NOT ?1",
+				cost, row.ColumnInt64(0), row.ColumnInt64(1), row.ColumnInt64(2))
+		})
+		if err != nil {
+			return err
+		}
+		return setMeta(c.conn, "prices", fingerprint)
+	})
+}

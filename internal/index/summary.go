@@ -1,0 +1,76 @@
+package index
+
+import (
+	"cmp"
+	"strings"
+	"unicode"
+
+	"quoth/internal/ansi"
+	"quoth/internal/source"
+	"quoth/internal/sqlite"
+)
+
+// summarise writes a conversation's own row.
+func (c *change) summarise(l *linking, turns []storedTurn) error {
+	var sum storedTurn
+	for _, t := range turns {
+		sum.entries, sum.messages = sum.entries+t.entries, sum.messages+t.messages
+		sum.humanPrompts, sum.callerPrompts = sum.humanPrompts+t.humanPrompts, sum.callerPrompts+t.callerPrompts
+		sum.started, sum.ended = min(cmp.Or(sum.started, t.started), cmp.Or(t.started, sum.started)), max(sum.ended, t.ended)
+		if t.prompt != 0 && (sum.prompt == 0 || t.promptRank < sum.promptRank) {
+			sum.prompt, sum.promptRank = t.prompt, t.promptRank
+		}
+	}
+	last := l.Nodes[len(l.Nodes)-1]
+	if sum.ended == 0 { // nothing but copies
+		sum.started, sum.ended = last.Time, last.Time
+	}
+	segments := last.Segment
+	if segments == 1 {
+		segments = 0
+	}
+	if l.From.Seq == 0 {
+		l.ownStart = l.OwnStart
+	}
+	about, machine, err := c.aboutOf(l.id)
+	if err == nil && about.Title == "" {
+		about.Title, err = c.conn.Text("SELECT substr(text, 1, 2000) FROM entry WHERE id = ?", sum.prompt)
+	}
+	if err != nil {
+		return err
+	}
+	return c.conn.Exec(`UPDATE conversation SET (project, directory, branch, version, run, machine, title, started, ended, turns,
+		segments, entries, messages, human_prompts, caller_prompts, length, revision, own_start) =
+		(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) WHERE id = ?`,
+		source.ProjectOf(about.Directory), about.Directory, about.Branch, about.Version, about.Run, machine, titleFrom(about.Title),
+		sum.started, sum.ended, len(turns), segments, sum.entries, sum.messages, sum.humanPrompts, sum.callerPrompts,
+		last.Seq+1, c.revision, l.ownStart, l.id)
+}
+
+// aboutOf joins what a conversation's files say of it. The first main file has the say, but for the title,
+// where the best and then the latest wins.
+func (c *change) aboutOf(id int64) (about source.About, machine string, err error) {
+	err = c.conn.Query(`SELECT h.title, h.title_rank, h.directory, h.branch, h.version, h.run, s.machine
+		FROM holding h JOIN source s ON s.id = h.source WHERE h.conversation = ?
+		ORDER BY h.main DESC, h.started = 0, h.started, s.locator, s.machine, s.generation`, []any{id}, func(row *sqlite.Row) error {
+		about.SetTitle(row.ColumnText(0), source.TitleRank(row.ColumnInt(1)))
+		for i, field := range []*string{&about.Directory, &about.Branch, &about.Version, &about.Run, &machine} {
+			if *field == "" {
+				*field = row.ColumnText(2 + i)
+			}
+		}
+		return nil
+	})
+	return about, machine, err
+}
+
+// titleFrom makes one short line of a text.
+func titleFrom(text string) string {
+	const longest = 120
+	words := strings.FieldsFunc(ansi.Strip(text), func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) })
+	title := []rune(strings.Join(words, " "))
+	if len(title) > longest {
+		return strings.TrimSpace(string(title[:longest-1])) + "…"
+	}
+	return string(title)
+}

@@ -1,0 +1,145 @@
+package index
+
+import (
+	"cmp"
+	"encoding/binary"
+	"slices"
+
+	"quoth/internal/entry"
+	"quoth/internal/spine"
+	"quoth/internal/sqlite"
+)
+
+// storedTurn is a turn's row, less its key and names.
+type storedTurn struct {
+	spine.Position
+	started, ended                                 int64
+	entries, messages, humanPrompts, callerPrompts int
+	prompt                                         int64
+	promptRank                                     int
+	clean, entangled                               bool
+}
+
+// A turn keeps this many bytes of each name. A chance match costs only time.
+const (
+	nameBytes = 6
+	nameMask  = 1<<(8*nameBytes) - 1
+)
+
+// packNames lists the names of the nodes in one turn's stretch.
+func packNames(nodes []*spine.Node) []byte {
+	var names []entry.Name
+	for _, n := range nodes {
+		n.Names(func(name entry.Name) { names = append(names, name&nameMask) })
+	}
+	slices.Sort(names)
+	packed := make([]byte, 0, len(names)*nameBytes+8)
+	for _, name := range slices.Compact(names) {
+		packed = appendName(packed, name)[:len(packed)+nameBytes]
+	}
+	return packed
+}
+
+// probe is what new rows can touch.
+type probe struct {
+	names map[entry.Name]bool
+	// sieve rules out most names without a look in the map.
+	sieve [1 << 13]uint8
+	// laneStart is the earliest time of a row outside the main flow, which may be placed by its time.
+	laneStart int64
+	start     int64
+}
+
+func newProbe(rows []*newRow) (p *probe, possible bool) {
+	p = &probe{names: map[entry.Name]bool{}}
+	for _, row := range rows {
+		if row.NeedsWhole() {
+			return nil, false
+		}
+		row.Names(func(name entry.Name) {
+			p.names[name&nameMask] = true
+			p.sieve[uint16(name)>>3] |= 1 << (name & 7)
+		})
+		if row.Time != 0 {
+			p.start = min(cmp.Or(p.start, row.Time), row.Time)
+			if row.Links.Lane != 0 {
+				p.laneStart = min(cmp.Or(p.laneStart, row.Time), row.Time)
+			}
+		}
+	}
+	return p, true
+}
+
+func (p *probe) touches(turn *storedTurn, names []byte) bool {
+	if len(names) == 0 || p.laneStart != 0 && turn.ended > p.laneStart {
+		return true
+	}
+	for ; len(names) >= nameBytes; names = names[nameBytes:] {
+		low := binary.LittleEndian.Uint16(names)
+		if p.sieve[low>>3]&(1<<(low&7)) != 0 && p.names[entry.Name(low)|entry.Name(binary.LittleEndian.Uint32(names[2:]))<<16] {
+			return true
+		}
+	}
+	return false
+}
+
+// findWindow finds the turn from which a conversation must be linked again to take in new rows. It reports
+// false if the conversation has to be linked whole.
+func (c *change) findWindow(l *linking, g *growth, s standing) (found bool, err error) {
+	p, possible := newProbe(g.rows)
+	if !possible {
+		return false, nil
+	}
+	if alone, err := c.growsAlone(g.id, s, p); err != nil || !alone {
+		return false, err
+	}
+	turns := make([]storedTurn, 0, s.turns)
+	touched := cmp.Or(g.droppedFrom, s.turns)
+	err = c.conn.Query("SELECT "+turnColumns+", names FROM turn WHERE conversation = ? ORDER BY number", []any{g.id},
+		func(row *sqlite.Row) error {
+			turn := scanTurn(row)
+			turns = append(turns, turn)
+			if turn.Turn < touched && p.touches(&turn, row.ColumnRawBlob(turnColumnCount)) {
+				touched = turn.Turn
+			}
+			return nil
+		})
+	// The first turn that is touched may itself come apart, so the one before it is linked too.
+	first := min(touched, len(turns)) - 2
+	for first > 0 && !turns[first].clean {
+		first--
+	}
+	if err != nil || first <= 0 || slices.ContainsFunc(turns[first:], func(t storedTurn) bool { return t.entangled }) {
+		return false, err
+	}
+	l.From, l.before = turns[first].Position, turns[:first]
+	return true, nil
+}
+
+// growsAlone reports whether new rows leave the order of a conversation's files, and its standing among its
+// relatives, as they are.
+func (c *change) growsAlone(id int64, s standing, p *probe) (bool, error) {
+	mainFiles, err := c.conn.Int("SELECT count(*) FROM holding WHERE conversation = ? AND main", id)
+	if err != nil || mainFiles != 1 {
+		return false, err
+	}
+	if s.family == 0 || p.start == 0 {
+		return true, nil
+	}
+	othersEnd, err := c.conn.Int("SELECT max(ended) FROM conversation WHERE family <> 0 AND family = ? AND id <> ?", s.family, id)
+	return s.ownStart != 0 && p.start > max(othersEnd, s.ownStart), err
+}
+
+const (
+	turnColumns = `number, seq, segment, started, ended, entries, messages, human_prompts, caller_prompts,
+		prompt, prompt_rank, clean, entangled`
+	turnColumnCount = 13
+)
+
+func scanTurn(row *sqlite.Row) storedTurn {
+	return storedTurn{
+		spine.Position{Turn: row.ColumnInt(0), Seq: row.ColumnInt(1), Segment: row.ColumnInt(2)},
+		row.ColumnInt64(3), row.ColumnInt64(4), row.ColumnInt(5), row.ColumnInt(6), row.ColumnInt(7), row.ColumnInt(8),
+		row.ColumnInt64(9), row.ColumnInt(10), row.ColumnBool(11), row.ColumnBool(12),
+	}
+}

@@ -1,0 +1,66 @@
+package sqlite
+
+import "github.com/ncruces/go-sqlite3"
+
+// Binder runs one statement many times without boxing its arguments. After a failure it does nothing more.
+type Binder struct {
+	statement *sqlite3.Stmt
+	bound     int
+	err       error
+}
+
+// Many lends out a binder for a statement, and returns its first failure.
+func (c *Conn) Many(sql string, use func(*Binder)) error {
+	return c.With(sql, func(statement *sqlite3.Stmt) error {
+		binder := Binder{statement: statement}
+		use(&binder)
+		return binder.err
+	})
+}
+
+func (b *Binder) note(err error) {
+	if b.err == nil {
+		b.err = err
+	}
+}
+
+// Ints binds the next parameters.
+func (b *Binder) Ints(values ...int64) {
+	for _, value := range values {
+		b.bound++
+		b.note(b.statement.BindInt64(b.bound, value))
+	}
+}
+
+// IntOrNull binds the next parameter.
+func (b *Binder) IntOrNull(value int64, present bool) {
+	if present {
+		b.Ints(value)
+	} else {
+		b.TextsOrNull("")
+	}
+}
+
+// TextsOrNull binds the next parameters, with NULL for an empty one.
+func (b *Binder) TextsOrNull(values ...string) {
+	for _, value := range values {
+		if b.bound++; value == "" {
+			b.note(b.statement.BindNull(b.bound))
+		} else {
+			b.note(b.statement.BindText(b.bound, value))
+		}
+	}
+}
+
+// Blob binds the next parameter.
+func (b *Binder) Blob(value []byte) {
+	b.bound++
+	b.note(b.statement.BindBlob(b.bound, value))
+}
+
+// Run runs the statement with what has been bound.
+func (b *Binder) Run() {
+	if b.bound = 0; b.err == nil {
+		b.err = b.statement.Exec()
+	}
+}
