@@ -53,7 +53,8 @@ const (
 	Shell           = "shell"
 	Reply           = "reply"
 	Brief           = "brief"
-	Peer            = "peer" // another agent writing into this thread, under its own name
+	Peer            = "peer"  // another agent writing into this thread, under its own name
+	Quote           = "quote" // words that a message pastes from elsewhere
 	Decision        = "decision"
 	Image           = "image"
 	File            = "file"
@@ -98,6 +99,7 @@ type Class struct {
 	Subtype   string
 	Author    Author
 	Speaker   string
+	Account   string // the speaker's id in the source, where it has one
 	Topic     Topic
 	Evidence  Evidence
 	Tool      string

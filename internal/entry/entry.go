@@ -18,6 +18,7 @@ type Entry struct {
 	Time    time.Time
 	Text    string
 	Path    string // the file that a tool call reads or writes
+	Refs    string // what the text points at, in the reader's own notation
 	Flags   Flags
 	Links   Links
 	Detail  *Detail // only when the record was read in detail
@@ -91,7 +92,7 @@ func (e *Entry) InChat() bool {
 	if e.Thread != MainThread || e.Flags.Has(Repeat) {
 		return false
 	}
-	return e.Kind == Assistant || e.Kind == User && (e.Author.IsUser() || e.Author == ByPerson || e.Author == ByBot)
+	return e.Kind == Assistant || e.Kind == User && (e.Author.IsUser() || e.Author == ByPerson || e.Author == ByBot || e.Subtype == Quote)
 }
 
 // Searchable reports whether search looks at the entry's text.

@@ -38,6 +38,8 @@ type Links struct {
 	Key Name
 	// Rank orders the entries that share a Key; the lowest is the original.
 	Rank Rank
+	// Revision orders the entries that share a Key and a Rank; the highest is the original.
+	Revision int64
 	// Match is a second key within a conversation, for a message that is announced and later delivered.
 	Match Name
 	// Words is the hash of a prompt, reply or brief. It pairs Loose entries, and a thread with the call

@@ -37,14 +37,14 @@ func (d *dictionary) classID(c *entry.Class) int64 {
 		return id
 	}
 	fields := []string{string(c.Kind), c.Subtype, string(c.Author), c.Speaker, string(c.Topic),
-		c.Evidence.Rule, string(c.Evidence.Basis), c.Tool, string(c.ToolClass), c.Model, c.Label()}
+		c.Evidence.Rule, string(c.Evidence.Basis), c.Tool, string(c.ToolClass), c.Model, c.Account, c.Label()}
 	args := []any{int64(entry.NameOf(fields...))}
 	for _, field := range fields {
 		args = append(args, field)
 	}
 	id, err := d.conn.Int("SELECT id FROM class WHERE signature = ?", args[0])
 	if err == nil && id == 0 {
-		id, err = d.conn.Insert("INSERT INTO class VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", args...)
+		id, err = d.conn.Insert("INSERT INTO class VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", args...)
 	}
 	d.fail(err)
 	d.classIDs[*c] = id
@@ -67,13 +67,14 @@ var ErrInconsistent = errors.New("the index is damaged")
 
 func loadClass(conn *sqlite.Conn, id int64) (*entry.Class, error) {
 	class := &entry.Class{}
-	err := conn.Query("SELECT kind, subtype, author, speaker, topic, rule, basis, tool, tool_class, model FROM class WHERE id = ?",
+	err := conn.Query("SELECT kind, subtype, author, speaker, topic, rule, basis, tool, tool_class, model, account FROM class WHERE id = ?",
 		[]any{id}, func(row *sqlite.Row) error {
 			*class = entry.Class{
 				Kind: entry.Kind(row.ColumnText(0)), Subtype: row.ColumnText(1), Author: entry.Author(row.ColumnText(2)),
 				Speaker: row.ColumnText(3), Topic: entry.Topic(row.ColumnText(4)),
 				Evidence: entry.Evidence{Rule: row.ColumnText(5), Basis: entry.Basis(row.ColumnText(6))},
 				Tool:     row.ColumnText(7), ToolClass: entry.ToolClass(row.ColumnText(8)), Model: row.ColumnText(9),
+				Account: row.ColumnText(10),
 			}
 			return nil
 		})

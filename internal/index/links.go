@@ -14,7 +14,7 @@ const (
 	hasSpend
 	hasAgent
 	hasOrder
-	hasWithdraws
+	hasRevision
 )
 
 const nameFields = 10
@@ -34,7 +34,7 @@ func maskOf(l *entry.Links) uint16 {
 			mask |= 1 << i
 		}
 	}
-	for i, present := range [...]bool{l.Rank != 0, len(l.Spend) > 0, l.Agent != "", l.Order != 0, len(l.Withdraws) > 0} {
+	for i, present := range [...]bool{l.Rank != 0, len(l.Spend) > 0, l.Agent != "", l.Order != 0, l.Revision != 0} {
 		if present {
 			mask |= hasRank << i
 		}
@@ -75,6 +75,9 @@ func appendLinks(out []byte, l *entry.Links, wordID func(string) int64) []byte {
 	}
 	if mask&hasOrder != 0 {
 		out = binary.AppendVarint(out, l.Order)
+	}
+	if mask&hasRevision != 0 {
+		out = binary.AppendVarint(out, l.Revision)
 	}
 	for _, name := range l.Withdraws {
 		out = appendName(out, name)
@@ -130,7 +133,10 @@ func readLinks(in blob, l *entry.Links, wordOf func(int64) string) {
 	if mask&hasOrder != 0 {
 		l.Order = in.number()
 	}
-	for len(in) > 0 {
+	if mask&hasRevision != 0 {
+		l.Revision = in.number()
+	}
+	for len(in) >= 8 {
 		l.Withdraws = append(l.Withdraws, entry.Name(in.fixed(8)))
 	}
 }

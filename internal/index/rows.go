@@ -42,15 +42,15 @@ func (c *change) bindPlacement(b *sqlite.Binder, p *placement) {
 
 func (c *change) insertRows(updates []*Update) error {
 	var links []byte
-	return c.conn.Many(`INSERT INTO entry (`+placementColumns+`, id, conversation, source, start, length, chars, native, path, text, links)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, func(b *sqlite.Binder) {
+	return c.conn.Many(`INSERT INTO entry (`+placementColumns+`, id, conversation, source, start, length, chars, native, path, refs, text, links)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, func(b *sqlite.Binder) {
 		for _, u := range updates {
 			for _, row := range u.rows {
 				p := placementOf(&row.Node)
 				links = appendLinks(links[:0], &row.Links, c.dict.wordID)
 				c.bindPlacement(b, &p)
 				b.Ints(row.Row, row.conversation, u.Generation.ID, row.offset, row.length, int64(row.chars))
-				b.TextsOrNull(row.Native, row.path, row.text)
+				b.TextsOrNull(row.Native, row.path, row.refs, row.text)
 				b.Blob(links)
 				b.Run()
 			}

@@ -50,7 +50,7 @@ CREATE TABLE turn (
 
 CREATE TABLE class (
 	id INTEGER PRIMARY KEY AUTOINCREMENT, signature INTEGER UNIQUE, kind TEXT, subtype TEXT, author TEXT, speaker TEXT,
-	topic TEXT, rule TEXT, basis TEXT, tool TEXT, tool_class TEXT, model TEXT, label TEXT);
+	topic TEXT, rule TEXT, basis TEXT, tool TEXT, tool_class TEXT, model TEXT, account TEXT, label TEXT);
 
 -- Model and branch names.
 CREATE TABLE word (id INTEGER PRIMARY KEY AUTOINCREMENT, text TEXT UNIQUE);
@@ -60,7 +60,7 @@ CREATE TABLE entry (
 	flags INTEGER, time INTEGER, pair INTEGER,
 	thread TEXT,  -- NULL for the main thread
 	alias TEXT, copy_of TEXT,
-	source INTEGER, start INTEGER, length INTEGER, chars INTEGER, native TEXT, path TEXT, links BLOB, text TEXT);
+	source INTEGER, start INTEGER, length INTEGER, chars INTEGER, native TEXT, path TEXT, refs TEXT, links BLOB, text TEXT);
 CREATE INDEX entry_order ON entry (conversation, seq);
 
 -- API calls, each counted once. The cost is in billionths of a dollar, and NULL when the model has no price.

@@ -29,11 +29,11 @@ type Update struct {
 // newRow is an entry on its way in.
 type newRow struct {
 	spine.Node
-	session        string
-	offset, length int64
-	chars          int
-	path, text     string
-	conversation   int64
+	session          string
+	offset, length   int64
+	chars            int
+	path, refs, text string
+	conversation     int64
 }
 
 type newBlock struct {
@@ -98,7 +98,7 @@ func (b *Builder) Add(u *Update, entries []entry.Entry) {
 		b.spare = b.spare[1:]
 		*row = newRow{
 			Node: spine.NodeOf(e, b.class(&e.Class), nil), session: e.Session,
-			offset: e.Source.Offset, length: e.Source.Length, chars: e.Chars, path: e.Path,
+			offset: e.Source.Offset, length: e.Source.Length, chars: e.Chars, path: e.Path, refs: e.Refs,
 		}
 		if e.TextIsIndexed() {
 			row.text = e.Text

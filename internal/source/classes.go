@@ -1,6 +1,7 @@
 package source
 
 import (
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -116,4 +117,16 @@ func flatten(text *strings.Builder, key string, value jsonl.Value) {
 		text.WriteString(": ")
 	}
 	text.WriteString(value.Text())
+}
+
+// Thousands writes a count for a Fact, as in 155,000. What is absent is empty.
+func Thousands(count jsonl.Value) string {
+	if !count.Exists() {
+		return ""
+	}
+	digits := strconv.FormatInt(count.Count(), 10)
+	for at := len(digits) - 3; at > 0; at -= 3 {
+		digits = digits[:at] + "," + digits[at:]
+	}
+	return digits
 }

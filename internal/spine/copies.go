@@ -23,8 +23,11 @@ func rankRelatives(family []*Conversation) {
 		}
 	}
 	for _, c := range family {
-		c.OwnStart, c.rank = 0, 0
+		c.OwnStart, c.rank, c.inherited = 0, 0, 0
 		for _, n := range c.Nodes {
+			if n.Flags.Has(entry.Inherited) {
+				c.inherited++
+			}
 			t := n.ownTime()
 			c.rank = max(c.rank, t)
 			if t != 0 && (c.OwnStart == 0 || t < c.OwnStart) && (len(family) == 1 || holders[n.Links.Key] == c) {
@@ -43,11 +46,12 @@ func outranks(a, b *Node) bool {
 	if a.Links.Rank != b.Links.Rank {
 		return a.Links.Rank < b.Links.Rank
 	}
+	if a.Links.Revision != b.Links.Revision {
+		return a.Links.Revision > b.Links.Revision
+	}
 	if x, y := a.conversation, b.conversation; x != y {
-		if inherited := a.Flags.Has(entry.Inherited); inherited != b.Flags.Has(entry.Inherited) {
-			return !inherited
-		}
-		return cmp.Or(cmp.Compare(x.rank, y.rank), cmp.Compare(x.ID, y.ID)) < 0
+		// A fork says of only some records that they are inherited, and a fork of it says so of more.
+		return cmp.Or(cmp.Compare(x.inherited, y.inherited), cmp.Compare(x.rank, y.rank), cmp.Compare(x.ID, y.ID)) < 0
 	}
 	if a.Flags.Has(entry.Revises) && b.Flags.Has(entry.Revises) {
 		return a.Seq > b.Seq
@@ -86,12 +90,11 @@ func (c *Conversation) settleIDs() {
 }
 
 func findCopies(family []*Conversation) {
-	locals := make([]map[entry.Name]*Node, len(family))
-	for i, c := range family {
-		locals[i] = c.markRepeats()
+	for _, c := range family {
+		c.markRepeats()
 	}
 	if len(family) > 1 {
-		chooseAmongRelatives(family, locals)
+		chooseAmongRelatives(family)
 	}
 	for _, c := range family {
 		c.matchDeliveries()
@@ -107,7 +110,7 @@ func findCopies(family []*Conversation) {
 }
 
 // markRepeats finds the best node for each key within a conversation, and hides the rest.
-func (c *Conversation) markRepeats() map[entry.Name]*Node {
+func (c *Conversation) markRepeats() {
 	best := make(map[entry.Name]*Node, len(c.Nodes))
 	for _, n := range c.Nodes {
 		if rival := best[n.Links.Key]; rival == nil || outranks(n, rival) {
@@ -121,7 +124,6 @@ func (c *Conversation) markRepeats() map[entry.Name]*Node {
 			}
 		}
 	}
-	return best
 }
 
 func (c *Conversation) repeat(n, original *Node) {
@@ -130,39 +132,21 @@ func (c *Conversation) repeat(n, original *Node) {
 	c.tie(n, original)
 }
 
-func chooseAmongRelatives(family []*Conversation, locals []map[entry.Name]*Node) {
-	// A conversation that says once that a message is inherited has said it of every repeat.
-	var borrowed []*Node
-	for i, c := range family {
-		for _, n := range c.Nodes {
-			if best := locals[i][n.Links.Key]; n.Flags.Has(entry.Inherited) && !best.Flags.Has(entry.Inherited) {
-				best.Flags |= entry.Inherited
-				borrowed = append(borrowed, best)
-			}
-		}
-	}
-	eachBest := func(visit func(*Node)) {
-		for _, c := range family {
-			for _, n := range c.Nodes {
-				if !n.Flags.Has(entry.Repeat) {
-					visit(n)
-				}
-			}
-		}
-	}
+func chooseAmongRelatives(family []*Conversation) {
 	originals := map[entry.Name]*Node{}
-	eachBest(func(n *Node) {
-		if rival := originals[n.Links.Key]; rival == nil || outranks(n, rival) {
-			originals[n.Links.Key] = n
+	for _, c := range family {
+		for _, n := range c.Nodes {
+			if rival := originals[n.Links.Key]; n.original == nil && (rival == nil || outranks(n, rival)) {
+				originals[n.Links.Key] = n
+			}
 		}
-	})
-	eachBest(func(n *Node) {
-		if original := originals[n.Links.Key]; original != n {
-			n.original = original
+	}
+	for _, c := range family {
+		for _, n := range c.Nodes {
+			if original := originals[n.Links.Key]; n.original == nil && original != n {
+				n.original = original
+			}
 		}
-	})
-	for _, n := range borrowed {
-		n.Flags &^= entry.Inherited
 	}
 }
 

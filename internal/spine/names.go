@@ -28,7 +28,7 @@ func (n *Node) Names(visit func(entry.Name)) {
 
 // NeedsWhole reports whether a node can be linked only with all of its conversation.
 func (n *Node) NeedsWhole() bool {
-	return n.Flags.Has(entry.Loose|entry.HandsOff) || n.Links.Order != 0 || n.holdsTotals()
+	return n.Flags.Has(entry.Loose|entry.HandsOff|entry.Inherited) || n.Links.Order != 0 || n.holdsTotals()
 }
 
 func (n *Node) isEntangled() bool {

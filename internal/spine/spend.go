@@ -1,6 +1,10 @@
 package spine
 
-import "quoth/internal/entry"
+import (
+	"slices"
+
+	"quoth/internal/entry"
+)
 
 // Call is an API call, counted once, at the entry that best witnesses it.
 type Call struct {
@@ -81,8 +85,16 @@ func (c *Conversation) addUnlogged(family []*Conversation, calls map[entry.Name]
 			}
 		}
 	}
+	// A total may name a model otherwise than its calls do, and must not count them again for that.
+	var unclaimed entry.Tokens
+	for model, tokens := range known {
+		if !slices.ContainsFunc(last.Links.Spend, func(total entry.Spend) bool { return total.Model == model }) {
+			unclaimed = unclaimed.Plus(tokens)
+		}
+	}
 	for _, total := range last.Links.Spend {
-		total.Tokens = total.Tokens.Beyond(known[total.Model])
+		excess := total.Tokens.Beyond(known[total.Model])
+		total.Tokens, unclaimed = excess.Beyond(unclaimed), unclaimed.Beyond(excess)
 		if total.Tokens.Context() > 0 || total.Tokens.Output > 0 {
 			total.Flags = total.Flags&^entry.RunningTotal | entry.Aggregate
 			c.Calls = append(c.Calls, Call{total, last})

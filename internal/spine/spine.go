@@ -80,9 +80,10 @@ type Conversation struct {
 	// OwnStart is the time of the first record that no relative holds. It is 0 when there is none.
 	OwnStart int64
 
-	rank    int64
-	reach   []int // for each position, the furthest one that is tied to it
-	classes map[entry.Class]*entry.Class
+	rank      int64
+	inherited int
+	reach     []int // for each position, the furthest one that is tied to it
+	classes   map[entry.Class]*entry.Class
 }
 
 // Position is a place in a conversation at which a turn opens.

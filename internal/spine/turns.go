@@ -192,7 +192,7 @@ func (t *Turn) count(n *Node) {
 // PromptRank says how well a user entry tells what its turn is about. Lower is better.
 func PromptRank(n *Node) int {
 	switch {
-	case n.Links.Words == 0 && (n.Class.Subtype == entry.Image || n.Class.Subtype == entry.File):
+	case n.Class.Subtype == entry.Image || n.Class.Subtype == entry.File:
 		return 6
 	case !n.inMainFlow():
 		return 5

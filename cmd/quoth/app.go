@@ -1,0 +1,162 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"quoth/internal/config"
+	"quoth/internal/history"
+	"quoth/internal/index"
+	"quoth/internal/ingest"
+	"quoth/internal/render"
+	"quoth/internal/source"
+	"quoth/internal/source/all"
+)
+
+// app is what every command shares: the streams, the global flags and the open history.
+type app struct {
+	in          io.Reader
+	out, errOut io.Writer
+	env         source.Env
+
+	dataDir string
+	noSync  bool
+	json    bool
+	tz      zoneFlag
+
+	// started says that the command line was understood.
+	started bool
+	opened  []*history.History
+}
+
+// warn prints a line on stderr. It is safe to give it text from a log.
+func (a *app) warn(format string, args ...any) {
+	fmt.Fprintln(a.errOut, render.Detect(a.errOut).Paint(render.Dim, render.Line(fmt.Sprintf(format, args...))))
+}
+
+func (a *app) dataFolder() (string, error) {
+	if a.dataDir != "" {
+		return a.dataDir, nil
+	}
+	if folder := config.DataDir(a.env); folder != "" {
+		return folder, nil
+	}
+	return "", usageError("there is no home folder to keep the archive in; name a folder with --data or QUOTH_DATA")
+}
+
+// open opens the data folder without syncing. It is closed when the command ends.
+func (a *app) open() (*history.History, error) {
+	folder, err := a.dataFolder()
+	if err != nil {
+		return nil, err
+	}
+	return a.openIn(folder)
+}
+
+// openIn opens a data folder, or with no folder a temporary one.
+func (a *app) openIn(folder string) (*history.History, error) {
+	h, err := history.Open(history.Options{Dir: folder, Sources: all.Sources(), Env: a.env})
+	if err == nil {
+		a.opened = append(a.opened, h)
+	}
+	return h, err
+}
+
+// openFresh opens the data folder for a read command, and syncs it unless told not to. The index is brought
+// level with the archive either way.
+func (a *app) openFresh(ctx context.Context) (*history.History, error) {
+	h, err := a.open()
+	if err != nil {
+		return nil, err
+	}
+	report, err := a.syncWithProgress(ctx, h, ingest.Request{IndexOnly: a.noSync})
+	if errors.Is(err, ingest.ErrBusy) {
+		a.warn("Another quoth is syncing, so the newest entries may be missing.")
+		return h, nil
+	}
+	a.warnOf(report, false)
+	return h, err
+}
+
+// openConversation finds the conversation that an argument names. The path of a log is read into a temporary
+// history, so that nothing is archived.
+func (a *app) openConversation(ctx context.Context, reference string, filter index.Filter) (*history.History, index.Conversation, error) {
+	if info, err := os.Stat(reference); err == nil && !info.IsDir() && reference != "last" {
+		return a.openLog(ctx, reference)
+	} else if err != nil && (strings.HasSuffix(reference, ".jsonl") || filepath.IsAbs(reference)) {
+		return nil, index.Conversation{}, fmt.Errorf("there is no file %s", reference)
+	}
+	h, err := a.openFresh(ctx)
+	if err != nil {
+		return nil, index.Conversation{}, err
+	}
+	c, err := h.Conversation(ctx, reference, filter)
+	return h, c, err
+}
+
+func (a *app) openLog(ctx context.Context, path string) (*history.History, index.Conversation, error) {
+	h, err := a.openIn("")
+	if err != nil {
+		return nil, index.Conversation{}, err
+	}
+	h.Exclude = nil
+	request := ingest.Request{Paths: []string{path}}
+	// The folder of the same name holds a session's sub-agents and side files.
+	if beside := strings.TrimSuffix(path, filepath.Ext(path)); beside != path {
+		if children, _ := os.ReadDir(beside); len(children) > 0 {
+			request.Paths = append(request.Paths, beside)
+		}
+	}
+	report, err := a.syncWithProgress(ctx, h, request)
+	if err != nil {
+		return nil, index.Conversation{}, err
+	}
+	c, err := h.Conversation(ctx, "last", index.Filter{Origins: h.Sources.Origins()})
+	if errors.Is(err, history.ErrNotFound) {
+		reason := append(report.Unread, ingest.Unread{Reason: "it holds no records"})[0].Reason
+		return nil, c, fmt.Errorf("%s: %s", path, reason)
+	}
+	a.warnOf(report, true)
+	return h, c, err
+}
+
+// completeConversation offers conversations for a command's first argument.
+func (a *app) completeConversation(cmd *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	h, err := a.open()
+	if err != nil || len(args) > 0 || strings.ContainsAny(typed, `/\.~`) {
+		return nil, cobra.ShellCompDirectiveDefault
+	}
+	q := index.ConversationQuery{Filter: index.Filter{WithoutSlack: true}, Limit: 50}
+	q.Where.And("instr(c.session, ?) = 1", typed)
+	found, _ := h.Index.Conversations(cmd.Context(), q) // with no list, `last` is still offered
+	offers := []cobra.Completion{cobra.CompletionWithDesc("last", "the latest conversation")}
+	for _, c := range found {
+		offers = append(offers, cobra.CompletionWithDesc(render.Line(c.Session), render.Line(c.Title)))
+	}
+	return offers, cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder
+}
+
+// explainDamage throws away an index that a query found damaged, so that the next command builds it again.
+func (a *app) explainDamage(err error) error {
+	for _, h := range a.opened {
+		if err != nil && h.IndexIsDamaged(err) && h.Locked(context.Background(), ingest.Request{}, h.Index.Reset) == nil {
+			return errors.New("the index was damaged and has been reset; nothing is lost, so run the command again")
+		}
+	}
+	return err
+}
+
+func (a *app) close() (err error) {
+	for _, h := range a.opened {
+		err = errors.Join(err, h.Close())
+	}
+	a.opened = nil
+	return err
+}

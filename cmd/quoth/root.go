@@ -1,0 +1,79 @@
+package main
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/spf13/cobra"
+)
+
+// The groups of commands in the help.
+const (
+	groupRead   = "read"
+	groupAsk    = "ask"
+	groupLive   = "live"
+	groupPeople = "people"
+	groupKeep   = "keep"
+)
+
+var commands []func(*app) *cobra.Command
+
+// register adds a command. Each command's file calls it from init.
+func register(build func(*app) *cobra.Command) { commands = append(commands, build) }
+
+func (a *app) newRoot() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "quoth",
+		Short: "Keep your coding-agent history, and see who really said what",
+		Long: `quoth keeps every byte of your coding agents' history, and tells who really said each piece.
+
+It finds the logs by itself, and only ever reads them. Commands that read the history
+bring it up to date first.`,
+		Example: `  quoth list                  your conversations, newest first
+  quoth show last             read the latest one
+  quoth search "rate limit"   find where you talked about something
+  quoth serve                 all of it in a browser`,
+		Version:       version(),
+		SilenceUsage:  true,
+		SilenceErrors: true,
+		// Suggestions are put on the error's own line instead.
+		DisableSuggestions:         true,
+		SuggestionsMinimumDistance: 2,
+		Args: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				return nil
+			}
+			message := "there is no command " + strings.TrimSpace(args[0])
+			if similar := cmd.SuggestionsFor(args[0]); len(similar) > 0 {
+				message += " (did you mean " + strings.Join(similar, " or ") + "?)"
+			}
+			return errors.New(message)
+		},
+		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
+			err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups())
+			a.started = err == nil
+			return err
+		},
+	}
+	root.SetIn(a.in)
+	root.SetOut(a.out)
+	root.SetErr(a.errOut)
+	flags := root.PersistentFlags()
+	flags.StringVar(&a.dataDir, "data", "", "the data `folder` (default $QUOTH_DATA, else your user data folder)")
+	flags.BoolVar(&a.noSync, "no-sync", false, "answer from what is archived, without looking for new logs")
+	flags.BoolVar(&a.json, "json", false, "print JSON: one object, or one on each line for a list")
+	flags.Var(&a.tz, "tz", "the time `zone` of dates, such as Europe/Paris (default the system's)")
+	_ = root.MarkPersistentFlagDirname("data")
+	root.AddGroup(
+		&cobra.Group{ID: groupRead, Title: "Read:"},
+		&cobra.Group{ID: groupAsk, Title: "Ask:"},
+		&cobra.Group{ID: groupLive, Title: "Watch and serve:"},
+		&cobra.Group{ID: groupPeople, Title: "People:"},
+		&cobra.Group{ID: groupKeep, Title: "Keep:"},
+	)
+	for _, build := range commands {
+		root.AddCommand(build(a))
+	}
+	return root
+}

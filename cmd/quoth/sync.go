@@ -1,0 +1,71 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"quoth/internal/ingest"
+	"quoth/internal/render"
+)
+
+func init() { register(newSync) }
+
+func newSync(a *app) *cobra.Command {
+	request := ingest.Request{Wait: true}
+	cmd := &cobra.Command{
+		Use:     "sync [PATH...]",
+		GroupID: groupKeep,
+		Short:   "Archive and index new history",
+		Long: `Archive and index the agents' own folders, or the files, folders and zips that you give.
+Formats are recognised by content. Sources are only read, and only what is new is read.
+
+The exit status is 3 if a log or a path could not be read. Damaged lines are only a
+warning: they are kept, and the records around them are read.`,
+		Example: `  quoth sync
+  quoth sync ~/old-laptop/.claude/projects slack-export.zip`,
+		RunE: func(cmd *cobra.Command, paths []string) error {
+			h, err := a.open()
+			if err != nil {
+				return err
+			}
+			request.Paths = paths
+			report, err := a.syncWithProgress(cmd.Context(), h, request)
+			if err != nil {
+				return err
+			}
+			a.warnOf(report, true)
+			if err := a.printSyncReport(report); err != nil || len(report.Unread) == 0 {
+				return err
+			}
+			return &exitError{status: exitUnread}
+		},
+	}
+	cmd.Flags().BoolVar(&request.Thorough, "thorough", false, "compare every byte with the archive, even of files that look unchanged")
+	return cmd
+}
+
+func (a *app) printSyncReport(report ingest.Report) error {
+	if a.json {
+		return render.JSON(a.out, report)
+	}
+	var line string
+	switch logs := report.Seen - report.Ignored - report.LeftOut; {
+	case report.Files > 0:
+		line = fmt.Sprintf("Archived %s from %s, and indexed %s.",
+			render.Size(report.Bytes), render.Plural(report.Files, "file"), render.Plural(report.Entries, "entry"))
+	case report.Entries > 0:
+		line = "Indexed " + render.Plural(report.Entries, "entry") + "."
+	case logs > 0:
+		line = "Nothing is new in " + render.Plural(logs, "file") + "."
+	case report.LeftOut == 0 && len(report.Unread) == 0:
+		line = "Found no logs. `quoth doctor` says where quoth looks."
+	default:
+		line = "Archived nothing."
+	}
+	if report.LeftOut > 0 {
+		line += " Left out " + render.Plural(report.LeftOut, "excluded or forgotten file") + "."
+	}
+	_, err := fmt.Fprintln(a.out, line)
+	return err
+}

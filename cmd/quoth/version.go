@@ -1,0 +1,46 @@
+package main
+
+import (
+	"fmt"
+	"runtime"
+	"runtime/debug"
+
+	"github.com/spf13/cobra"
+
+	"quoth/internal/archive"
+	"quoth/internal/render"
+)
+
+// release is set by the linker in a release build.
+var release string
+
+// version is the release's name, else the one that Go worked out from the checkout.
+func version() string {
+	if release != "" {
+		return release
+	}
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" && info.Main.Version != "(devel)" {
+		return info.Main.Version
+	}
+	return "devel"
+}
+
+func init() { register(newVersion) }
+
+func newVersion(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use:   "version",
+		Short: "Print the version, and the archive format that it writes",
+		Args:  cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			platform := runtime.GOOS + "/" + runtime.GOARCH
+			if a.json {
+				return render.JSON(a.out, map[string]any{
+					"version": version(), "archive_format": archive.Format, "go": runtime.Version(), "platform": platform,
+				})
+			}
+			_, err := fmt.Fprintf(a.out, "quoth %s (archive format %d, %s, %s)\n", version(), archive.Format, runtime.Version(), platform)
+			return err
+		},
+	}
+}

@@ -1,0 +1,119 @@
+// Package config finds quoth's folders and reads its config file.
+package config
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/BurntSushi/toml"
+
+	"quoth/internal/source"
+)
+
+// Config is the config file. Everything in it is optional.
+type Config struct {
+	// Path is where the file is, or would be.
+	Path string `toml:"-"`
+	// Folders are synced as well as the agents' own.
+	Folders []string `toml:"folders"`
+	// Exclude lists projects that are never archived, as paths or patterns.
+	Exclude []string `toml:"exclude"`
+	// Machine names this machine in a new archive.
+	Machine string `toml:"machine"`
+}
+
+// DataDir is the data folder when no flag names one. It is empty when there is no home folder.
+func DataDir(env source.Env) string {
+	if folder := env.Getenv("QUOTH_DATA"); folder != "" {
+		return folder
+	}
+	switch env.OS {
+	case "darwin":
+		return env.InHome("Library", "Application Support", "quoth")
+	case "windows":
+		return inFolder(env.Folder("LOCALAPPDATA", "AppData", "Local"), "quoth")
+	}
+	return inFolder(env.Folder("XDG_DATA_HOME", ".local", "share"), "quoth")
+}
+
+func filePath(env source.Env) string {
+	if path := env.Getenv("QUOTH_CONFIG"); path != "" {
+		return path
+	}
+	if env.OS == "windows" {
+		return inFolder(env.Folder("APPDATA", "AppData", "Roaming"), "quoth", "config.toml")
+	}
+	return inFolder(env.Folder("XDG_CONFIG_HOME", ".config"), "quoth", "config.toml")
+}
+
+func inFolder(folder string, elements ...string) string {
+	if folder == "" {
+		return ""
+	}
+	return filepath.Join(folder, filepath.Join(elements...))
+}
+
+// Load reads the config file, if there is one. A mistake in it is an error, since going on could archive a
+// project that was meant to be left out.
+func Load(env source.Env) (Config, error) {
+	config := Config{Path: filePath(env)}
+	text, err := os.ReadFile(config.Path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist) && env.Getenv("QUOTH_CONFIG") == "":
+	case err != nil:
+		return config, fmt.Errorf("read the config file: %w", err)
+	default:
+		if err := config.parse(string(text), env); err != nil {
+			return config, fmt.Errorf("%s: %w", config.Path, err)
+		}
+	}
+	if machine := env.Getenv("QUOTH_MACHINE"); machine != "" {
+		config.Machine = machine
+	}
+	if config.Machine == "" {
+		host, _ := os.Hostname()
+		config.Machine, _, _ = strings.Cut(host, ".")
+	}
+	if config.Machine == "" {
+		config.Machine = "local"
+	}
+	return config, nil
+}
+
+func (c *Config) parse(text string, env source.Env) error {
+	meta, err := toml.Decode(text, c)
+	if err != nil {
+		return err
+	}
+	if unknown := meta.Undecoded(); len(unknown) > 0 {
+		return fmt.Errorf("there is no setting %q; the settings are folders, exclude and machine", unknown[0].String())
+	}
+	for i, folder := range c.Folders {
+		if c.Folders[i] = expandHome(folder, env); !filepath.IsAbs(c.Folders[i]) {
+			c.Folders[i] = filepath.Join(filepath.Dir(c.Path), c.Folders[i])
+		}
+	}
+	for i, pattern := range c.Exclude {
+		c.Exclude[i] = expandHome(pattern, env)
+	}
+	return nil
+}
+
+func expandHome(path string, env source.Env) string {
+	if path == "~" || strings.HasPrefix(path, "~/") || strings.HasPrefix(path, `~\`) {
+		return env.InHome(path[1:])
+	}
+	return path
+}
+
+// PricesPath is the file that extends or overrides the built-in prices.
+func (c *Config) PricesPath() string {
+	if c.Path == "" {
+		return ""
+	}
+	return filepath.Join(filepath.Dir(c.Path), "prices.csv")
+}

@@ -1,0 +1,179 @@
+package index
+
+import (
+	"context"
+	"time"
+
+	"quoth/internal/entry"
+	"quoth/internal/sqlite"
+)
+
+// Conversation is one session, with its sub-agents' runs.
+type Conversation struct {
+	ID, Origin, Session string
+	// Project groups conversations. Directory is exactly where the agent was started.
+	Project, Directory            string
+	Title                         string
+	Branch, Version, Run, Machine string
+	Started, Ended                time.Time
+	Turns                         int
+	Segments                      int // 0 when it has no boundary
+	// These count what is no copy.
+	Entries, Messages, HumanPrompts, CallerPrompts int
+	// Length counts copies too: Seq runs from 0 to just below it.
+	Length int
+	// Revision is the index's revision when the conversation last changed.
+	Revision int64
+	// Row is the conversation's id in the index's tables.
+	Row int64
+}
+
+// Automated reports whether no person is known to have spoken in it.
+func (c *Conversation) Automated() bool { return c.HumanPrompts == 0 }
+
+// ConversationJSON is a conversation as scripts see it. Fields may be added, never removed or renamed.
+type ConversationJSON struct {
+	ID            string  `json:"id"`
+	Origin        string  `json:"origin"`
+	Session       string  `json:"session"`
+	Project       *string `json:"project"`
+	Title         *string `json:"title"`
+	Branch        *string `json:"branch"`
+	Run           *string `json:"run"`
+	Machine       string  `json:"machine"`
+	Started       *string `json:"started"`
+	Ended         *string `json:"ended"`
+	Turns         int     `json:"turns"`
+	Segments      int     `json:"segments"`
+	Entries       int     `json:"entries"`
+	Messages      int     `json:"messages"`
+	HumanPrompts  int     `json:"human_prompts"`
+	CallerPrompts int     `json:"caller_prompts"`
+	Automated     bool    `json:"automated"`
+}
+
+// JSON gives the conversation's public form.
+func (c *Conversation) JSON() ConversationJSON {
+	return ConversationJSON{
+		c.ID, c.Origin, c.Session, entry.Nullable(c.Project), entry.Nullable(c.Title), entry.Nullable(c.Branch), entry.Nullable(c.Run),
+		c.Machine, entry.Timestamp(c.Started), entry.Timestamp(c.Ended), c.Turns, c.Segments,
+		c.Entries, c.Messages, c.HumanPrompts, c.CallerPrompts, c.Automated(),
+	}
+}
+
+func scanConversation(row *sqlite.Row) Conversation {
+	return Conversation{
+		ID: row.ColumnText(0), Origin: row.ColumnText(1), Session: row.ColumnText(2), Project: row.ColumnText(3),
+		Directory: row.ColumnText(4), Title: row.ColumnText(5), Branch: row.ColumnText(6), Version: row.ColumnText(7),
+		Run: row.ColumnText(8), Machine: row.ColumnText(9),
+		Started: entry.FromMillis(row.ColumnInt64(10)), Ended: entry.FromMillis(row.ColumnInt64(11)),
+		Turns: row.ColumnInt(12), Segments: row.ColumnInt(13), Entries: row.ColumnInt(14), Messages: row.ColumnInt(15),
+		HumanPrompts: row.ColumnInt(16), CallerPrompts: row.ColumnInt(17), Length: row.ColumnInt(18),
+		Revision: row.ColumnInt64(19), Row: row.ColumnInt64(20),
+	}
+}
+
+// ConversationQuery asks for conversations, the last to have been active first.
+type ConversationQuery struct {
+	// Filter's conditions on time and on entries let through a conversation that has some such part.
+	Filter
+	// Where holds further conditions on the conversation c.
+	Where         Where
+	Limit, Offset int // a limit of 0 is none
+}
+
+func (q *ConversationQuery) where() Where {
+	w := q.Where.clone()
+	q.OnConversation(&w)
+	if !q.Since.IsZero() {
+		w.And("c.ended >= ?", q.Since.UnixMilli())
+	}
+	if !q.Until.IsZero() {
+		w.And("c.started BETWEEN 1 AND ?", q.Until.UnixMilli()-1)
+	}
+	var class Where
+	if q.OnClass(&class); class.Any() {
+		w.And("EXISTS (SELECT 1 FROM entry e WHERE e.conversation = c.id AND e.copy_of IS NULL AND "+class.String()+")", class.Args...)
+	}
+	return w
+}
+
+func (w *Where) clone() Where {
+	return Where{append([]string(nil), w.conditions...), append([]any(nil), w.Args...)}
+}
+
+func noLimit(limit int) int {
+	if limit <= 0 {
+		return -1
+	}
+	return limit
+}
+
+// Conversations lists conversations.
+func (x *Index) Conversations(ctx context.Context, q ConversationQuery) ([]Conversation, error) {
+	w := q.where()
+	return Collect(ctx, x, scanConversation, `SELECT key, origin, session, project, directory, title, branch, version, run, machine,
+		started, ended, turns, segments, entries, messages, human_prompts, caller_prompts, length, revision, id
+		FROM conversation c WHERE `+w.String()+" ORDER BY ended DESC, key LIMIT ? OFFSET ?",
+		append(w.Args, noLimit(q.Limit), q.Offset)...)
+}
+
+// CountConversations counts what Conversations would list with no limit.
+func (x *Index) CountConversations(ctx context.Context, q ConversationQuery) (int, error) {
+	w := q.where()
+	counts, err := Collect(ctx, x, sqlite.FirstInt, "SELECT count(*) FROM conversation c WHERE "+w.String(), w.Args...)
+	return int(append(counts, 0)[0]), err
+}
+
+// Changed lists the conversations that have changed since the index had a revision.
+func (x *Index) Changed(ctx context.Context, since int64) ([]Conversation, error) {
+	var q ConversationQuery
+	q.Where.And("c.revision > ?", since)
+	return x.Conversations(ctx, q)
+}
+
+// Projects lists the projects, the last to have been active first.
+func (x *Index) Projects(ctx context.Context) ([]string, error) {
+	return Collect(ctx, x, sqlite.FirstText, "SELECT project FROM conversation WHERE project <> '' GROUP BY project ORDER BY max(ended) DESC")
+}
+
+// Turn is one full round of a conversation.
+type Turn struct {
+	ID              string
+	Number, Segment int
+	Seq             int // of its first entry
+	Started, Ended  time.Time
+	// Prompt is the start of what opened it, and PromptRow that entry's Row.
+	Prompt            string
+	PromptRow         int64
+	Entries, Messages int
+}
+
+// Turns lists a conversation's turns.
+func (x *Index) Turns(ctx context.Context, conversation string) ([]Turn, error) {
+	return Collect(ctx, x, func(row *sqlite.Row) Turn {
+		return Turn{
+			conversation + row.ColumnText(0), row.ColumnInt(1), row.ColumnInt(2), row.ColumnInt(3),
+			entry.FromMillis(row.ColumnInt64(4)), entry.FromMillis(row.ColumnInt64(5)),
+			row.ColumnText(6), row.ColumnInt64(7), row.ColumnInt(8), row.ColumnInt(9),
+		}
+	}, `SELECT t.key, t.number, t.segment, t.seq, t.started, t.ended, (SELECT substr(text, 1, 500) FROM entry WHERE id = t.prompt),
+		t.prompt, t.entries, t.messages FROM conversation c JOIN turn t ON t.conversation = c.id WHERE c.key = ? ORDER BY t.number`, conversation)
+}
+
+// Segment is one context window of a conversation.
+type Segment struct {
+	ID       string
+	Number   int
+	Seq      int    // of its boundary, or 0
+	Boundary string // start, compact or microcompact
+	Started  time.Time
+}
+
+// Segments lists a conversation's segments. One with no boundary has none.
+func (x *Index) Segments(ctx context.Context, conversation string) ([]Segment, error) {
+	return Collect(ctx, x, func(row *sqlite.Row) Segment {
+		return Segment{row.ColumnText(0), row.ColumnInt(1), row.ColumnInt(2), row.ColumnText(3), entry.FromMillis(row.ColumnInt64(4))}
+	}, `SELECT s.key, s.number, s.seq, s.boundary, s.started FROM conversation c JOIN segment s ON s.conversation = c.id
+		WHERE c.key = ? AND c.segments ORDER BY s.number`, conversation)
+}

@@ -1,0 +1,122 @@
+package index
+
+import (
+	"strings"
+	"time"
+
+	"quoth/internal/entry"
+)
+
+// Filter narrows a query. Its zero value lets everything through.
+type Filter struct {
+	Origins []string
+	// WithoutSlack leaves Slack out, unless Origins names it.
+	WithoutSlack bool
+	// Project is a path, which matches that project and those inside it, or else any part of one.
+	Project      string
+	Machine      string
+	Run          string
+	Conversation string // a whole id
+	Authors      []entry.Author
+	Kinds        []entry.Kind
+	Tool         string
+	// Since is included, and Until is not.
+	Since, Until time.Time
+}
+
+// Where builds a query's conditions.
+type Where struct {
+	conditions []string
+	Args       []any
+}
+
+// And adds a condition.
+func (w *Where) And(condition string, args ...any) {
+	w.conditions = append(w.conditions, "("+condition+")")
+	w.Args = append(w.Args, args...)
+}
+
+// Any reports whether there are conditions.
+func (w *Where) Any() bool { return len(w.conditions) > 0 }
+
+// String is the conditions joined, to follow WHERE.
+func (w *Where) String() string {
+	if !w.Any() {
+		return "1"
+	}
+	return strings.Join(w.conditions, " AND ")
+}
+
+const inList = " IN (SELECT value FROM json_each(?))"
+
+func texts[T ~string](values []T) []string {
+	all := make([]string, len(values))
+	for i, value := range values {
+		all[i] = string(value)
+	}
+	return all
+}
+
+// OnConversation adds the conditions on a conversation c: all but those on time and on entries.
+func (f *Filter) OnConversation(w *Where) {
+	if len(f.Origins) > 0 {
+		w.And("c.origin"+inList, f.Origins)
+	} else if f.WithoutSlack && f.Conversation == "" {
+		w.And("c.origin <> ?", entry.SlackOrigin)
+	}
+	if f.Conversation != "" {
+		w.And("c.key = ?", f.Conversation)
+	}
+	if f.Run != "" {
+		w.And("c.run = ?", f.Run)
+	}
+	if f.Machine != "" {
+		w.And("EXISTS (SELECT 1 FROM holding h JOIN source m ON m.id = h.source WHERE h.conversation = c.id AND m.machine = ?)", f.Machine)
+	}
+	switch project := strings.TrimRight(f.Project, `/\`); {
+	case f.Project == "":
+	case isAbsolute(f.Project):
+		w.And(`instr(c.project || '/', ? || '/') = 1 OR instr(c.project, ? || '\') = 1`, project, project)
+	default:
+		w.And("instr(lower(c.project), lower(?))", project)
+	}
+}
+
+// isAbsolute goes by the text alone, since a project may be on another system.
+func isAbsolute(path string) bool {
+	return path[0] == '/' || path[0] == '\\' || len(path) > 2 && path[1] == ':'
+}
+
+// OnTime adds the conditions on a column of times.
+func (f *Filter) OnTime(w *Where, column string) {
+	if !f.Since.IsZero() {
+		w.And(column+" >= ?", f.Since.UnixMilli())
+	}
+	if !f.Until.IsZero() {
+		w.And(column+" BETWEEN 1 AND ?", f.Until.UnixMilli()-1)
+	}
+}
+
+// OnClass adds the conditions on the class of an entry e.
+func (f *Filter) OnClass(w *Where) {
+	var class Where
+	if len(f.Authors) > 0 {
+		class.And("author"+inList, texts(f.Authors))
+	}
+	if len(f.Kinds) > 0 {
+		class.And("kind"+inList, texts(f.Kinds))
+	}
+	if f.Tool != "" {
+		class.And("tool = ? COLLATE NOCASE", f.Tool)
+	}
+	if class.Any() {
+		w.And("e.class IN (SELECT id FROM class WHERE "+class.String()+")", class.Args...)
+	}
+}
+
+// OnEntry adds every condition, on an entry e of a conversation c.
+func (f *Filter) OnEntry(w *Where) {
+	f.OnConversation(w)
+	f.OnTime(w, "e.time")
+	f.OnClass(w)
+}

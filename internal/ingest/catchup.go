@@ -1,0 +1,94 @@
+package ingest
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strconv"
+
+	"quoth/internal/archive"
+	"quoth/internal/index"
+)
+
+// levelKey notes the archive's revision when the index was last level with it.
+const levelKey = "archive_revision"
+
+// catchUp reads whatever the archive holds and the index lacks, and drops what the archive no longer holds.
+func (r *run) catchUp(ctx context.Context) error {
+	revision, err := r.Archive.Revision()
+	if err != nil {
+		return err
+	}
+	mark := strconv.FormatInt(revision, 10)
+	if level, err := r.Index.Meta(levelKey); err != nil || level == mark {
+		return err
+	}
+	generations, err := r.Archive.Generations()
+	if err != nil {
+		return err
+	}
+	sizes, err := r.Index.ReadSizes(ctx)
+	if err != nil {
+		return err
+	}
+	var tasks []task
+	var unwanted []archive.Generation
+	for _, g := range generations {
+		if size, known := sizes[g.ID]; !known || size != g.Size {
+			r.total.Add(g.Size)
+			tasks = append(tasks, task{r.Sources.Group(filepath.ToSlash(g.Locator)), func(w *worker) error { return w.catchUpOn(g, &unwanted) }})
+		}
+		delete(sizes, g.ID)
+	}
+	if err := r.writer.Drop(slices.Collect(maps.Keys(sizes))); err != nil {
+		return err
+	}
+	if err := r.perform(ctx, tasks); err != nil {
+		return err
+	}
+	if err := r.writer.Settle(); err != nil {
+		return err
+	}
+	if len(unwanted) > 0 {
+		if err := r.Archive.Discard(unwanted); err != nil {
+			return err
+		}
+		return r.catchUp(ctx)
+	}
+	return r.Index.SetMeta(levelKey, mark)
+}
+
+// catchUpOn reads an archived generation, or adds it to the unwanted if its conversation is forgotten.
+func (w *worker) catchUpOn(g archive.Generation, unwanted *[]archive.Generation) error {
+	defer w.done.Add(g.Size)
+	head, err := w.readAt(w.Archive.Content(g), 0, g.Size)
+	if errors.Is(err, archive.ErrDamaged) {
+		w.unread(g.Locator, err)
+		problem := index.Source{Generation: g, Problem: err.Error()}
+		w.batch.updates = append(w.batch.updates, &index.Update{Generation: &g, Source: problem, Provisional: -1})
+		return nil
+	} else if err != nil {
+		return err
+	}
+	id := w.identify(g.Locator, g.Modified, g.Context, head)
+	if w.forgotten.Has(id.conversation()) {
+		w.note(func(*Report) { *unwanted = append(*unwanted, g) })
+		return nil
+	}
+	size := g.Size
+	reading, err := w.startReading(&g, id)
+	if err != nil {
+		return err
+	}
+	return reading.finish(size)
+}
+
+// Reread has the next sync read some generations again from their start.
+func (s *Syncer) Reread(generations []int64) error {
+	if err := s.Index.SetMeta(levelKey, ""); err != nil {
+		return err
+	}
+	return s.Index.NewWriter(s.Pricer).Drop(generations)
+}

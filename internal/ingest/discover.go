@@ -1,0 +1,175 @@
+package ingest
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"quoth/internal/archive"
+)
+
+// content is a candidate's bytes.
+type content interface {
+	io.ReaderAt
+	io.Closer
+}
+
+// candidate is an item that may have changed since it was archived.
+type candidate struct {
+	kind     archive.Kind
+	locator  string
+	stamp    string
+	size     int64
+	modified time.Time
+	context  []byte
+	open     func() (content, error)
+	// given says that the user named this very file, so it is an error if it is no log.
+	given bool
+	// archived says that some generation of it is in the archive.
+	archived bool
+}
+
+// found is a file or folder that the walk has come to.
+type found struct {
+	path  string
+	info  fs.FileInfo
+	given bool
+}
+
+// An expander takes over a file or folder that holds items of its own, such as a database or a zip, and reports
+// whether it did. It may offer candidates, or append to the archive, and it reports its own failures as unread.
+// It sees everything on every sync, from several goroutines, so it must be quick to say no.
+type expander func(ctx context.Context, r *run, f found) (taken bool)
+
+var expanders []expander
+
+// offer adds a candidate to those that the sync looks at.
+func (r *run) offer(c *candidate) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.candidates = append(r.candidates, c)
+}
+
+// walker finds the files under some paths. It follows links, and visits nothing twice.
+type walker struct {
+	*run
+	group   errgroup.Group
+	visited sync.Map
+	dataDir string
+}
+
+var errNothingThere = errors.New("it holds no files")
+
+func (r *run) discover(ctx context.Context) {
+	w := &walker{run: r}
+	w.dataDir, _ = resolve(filepath.Dir(r.Archive.Path()))
+	w.group.SetLimit(runtime.GOMAXPROCS(0))
+	paths, given := r.Roots, false
+	if len(r.Paths) > 0 {
+		paths, given = r.Paths, !r.Hinted
+	}
+	for _, path := range paths {
+		w.follow(ctx, path, given)
+	}
+	_ = w.group.Wait() // failures are reported as unread
+	slices.SortFunc(r.candidates, func(a, b *candidate) int { return cmp.Compare(a.locator, b.locator) })
+}
+
+func resolve(path string) (string, error) {
+	absolute, err := filepath.Abs(path)
+	if err != nil {
+		return "", err
+	}
+	return filepath.EvalSymlinks(absolute)
+}
+
+// follow visits a path that may be a link.
+func (w *walker) follow(ctx context.Context, path string, given bool) {
+	resolved, err := resolve(path)
+	var info fs.FileInfo
+	if err == nil {
+		info, err = os.Stat(resolved)
+	}
+	switch {
+	case err == nil:
+		w.visit(ctx, found{resolved, info, given})
+	case errors.Is(err, fs.ErrNotExist) && given:
+		w.unread(path, errors.New("there is no such file or folder"))
+	case !errors.Is(err, fs.ErrNotExist):
+		w.unread(path, err)
+	}
+}
+
+func (w *walker) visit(ctx context.Context, f found) {
+	if _, again := w.visited.LoadOrStore(f.path, true); again || f.path == w.dataDir || ctx.Err() != nil {
+		return
+	}
+	if !f.info.IsDir() && !f.info.Mode().IsRegular() {
+		if f.given {
+			w.unread(f.path, errors.New("it is not a regular file; pipe a stream into `quoth stream`"))
+		}
+		return
+	}
+	for _, expand := range expanders {
+		if expand(ctx, w.run, f) {
+			w.note(func(report *Report) { report.Seen++ })
+			return
+		}
+	}
+	if !f.info.IsDir() {
+		w.offer(fileCandidate(f))
+	} else if list := func() error { w.list(ctx, f); return nil }; !w.group.TryGo(list) {
+		_ = list()
+	}
+}
+
+func (w *walker) list(ctx context.Context, folder found) {
+	children, err := readFolder(folder.path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		w.unread(folder.path, err)
+	} else if len(children) == 0 && folder.given {
+		w.unread(folder.path, errNothingThere)
+	}
+	for _, info := range children {
+		switch path := filepath.Join(folder.path, info.Name()); {
+		case info.IsDir() && (info.Name() == ".git" || info.Name() == "node_modules"):
+		case info.Mode()&fs.ModeSymlink != 0:
+			w.follow(ctx, path, false)
+		default:
+			w.visit(ctx, found{path: path, info: info})
+		}
+	}
+}
+
+func readFolder(path string) ([]fs.FileInfo, error) {
+	folder, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer folder.Close()
+	return folder.Readdir(-1)
+}
+
+func fileCandidate(f found) *candidate {
+	return &candidate{
+		kind: archive.File, locator: f.path, stamp: Stamp(f.info), size: f.info.Size(), modified: f.info.ModTime(), given: f.given,
+		open: func() (content, error) { return os.Open(f.path) },
+	}
+}
+
+// Stamp changes whenever a file does, as far as its metadata can tell.
+func Stamp(info fs.FileInfo) string {
+	changed, inode := identity(info)
+	return fmt.Sprintf("%d %d %d %d", info.Size(), info.ModTime().UnixNano(), changed, inode)
+}

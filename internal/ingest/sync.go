@@ -1,0 +1,205 @@
+// Package ingest moves bytes from sources into the archive, and from the archive into the index.
+//
+// The archive always commits first. Whatever stops a sync, the next one finds how far the index got with
+// each generation, and goes on from there.
+package ingest
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"quoth/internal/archive"
+	"quoth/internal/index"
+	"quoth/internal/source"
+	"quoth/internal/sqlite"
+)
+
+// Syncer keeps an archive and its index current. It is safe for concurrent use.
+type Syncer struct {
+	Archive *archive.Archive
+	Index   *index.Index
+	Sources source.Set
+	Pricer  index.Pricer
+	// Roots are the files and folders that are synced when none are given. They need not exist.
+	Roots []string
+	// Exclude lists projects that are not archived, as paths or patterns.
+	Exclude []string
+	// LockPath is the file that one process at a time locks. Its time is that of the last whole sync.
+	LockPath string
+
+	// Tests lower these, to take small files down the paths that large ones take.
+	longFrom  int
+	batchSize int64
+}
+
+// Request says what one sync is to do. The zero value syncs the roots, unless another process is syncing.
+type Request struct {
+	// Paths are synced in place of the roots.
+	Paths []string
+	// Hinted says that Paths are only what seems to have changed under the roots, and not the user's choice.
+	Hinted bool
+	// IndexOnly looks at no source, and only brings the index level with the archive.
+	IndexOnly bool
+	// Thorough compares every byte of each file with the archive, whatever its stamp says.
+	Thorough bool
+	// Wait waits for another process's sync to end. OnWait, if set, is called first.
+	Wait   bool
+	OnWait func()
+	// OnProgress, if set, is called from one goroutine at a time while there is work.
+	OnProgress func(Progress)
+}
+
+// Progress says how far a sync has got, in bytes.
+type Progress struct {
+	Done, Total int64
+}
+
+// Report says what one sync did.
+type Report struct {
+	Seen    int      `json:"files_seen"`
+	Files   int      `json:"files"` // those that were new or had changed
+	Bytes   int64    `json:"bytes"`
+	Entries int      `json:"entries"`
+	Damaged int      `json:"damaged"`
+	Damage  []Damage `json:"damage"` // the first of them
+	Unread  []Unread `json:"unread"`
+	// Ignored counts files that are no log, and LeftOut those that are excluded or forgotten.
+	Ignored int `json:"ignored"`
+	LeftOut int `json:"left_out"`
+}
+
+// Damage is a stretch of bytes that is no record.
+type Damage struct {
+	Path   string `json:"path"`
+	Offset int64  `json:"offset"`
+	Length int64  `json:"length"`
+	// Unfinished says that it ends the file, so it may only be a record that is still being written.
+	Unfinished bool `json:"unfinished"`
+}
+
+// Unread is a log, or a path that was given, that could not be read.
+type Unread struct {
+	Path   string `json:"path"`
+	Reason string `json:"reason"`
+}
+
+// ErrBusy says that another process is syncing.
+var ErrBusy = errors.New("another quoth is syncing")
+
+// run is one sync.
+type run struct {
+	*Syncer
+	Request
+	writer    *index.Writer
+	forgotten archive.Forgotten
+	total     atomic.Int64
+	done      atomic.Int64
+
+	mu         sync.Mutex
+	report     Report
+	candidates []*candidate
+	skips      skipList
+}
+
+// Sync archives and indexes what is new. A source that cannot be read is reported and the rest go on; an
+// error means that a store failed.
+func (s *Syncer) Sync(ctx context.Context, request Request) (report Report, err error) {
+	err = s.Locked(ctx, request, func() error {
+		report, err = s.SyncLocked(ctx, request)
+		return err
+	})
+	return report, err
+}
+
+// Locked runs a function while no other sync can. Of the request, it minds only how to wait.
+func (s *Syncer) Locked(ctx context.Context, request Request, do func() error) error {
+	lock := flock.New(s.LockPath, flock.SetPermissions(0o600))
+	held, err := lock.TryLock()
+	if err == nil && !held && request.Wait {
+		if request.OnWait != nil {
+			request.OnWait()
+		}
+		held, err = lock.TryLockContext(ctx, 20*time.Millisecond)
+	}
+	if err != nil {
+		return fmt.Errorf("lock the data folder: %w", err)
+	}
+	if !held {
+		return ErrBusy
+	}
+	defer lock.Close()
+	return do()
+}
+
+// SyncLocked is Sync for a caller that is inside Locked. A damaged index is built again.
+func (s *Syncer) SyncLocked(ctx context.Context, request Request) (Report, error) {
+	report, err := s.syncOnce(ctx, request)
+	if s.IndexIsDamaged(err) {
+		if err := s.Index.Reset(); err != nil {
+			return report, err
+		}
+		return s.syncOnce(ctx, request)
+	}
+	return report, err
+}
+
+// IndexIsDamaged reports whether an error says that the index must be rebuilt.
+func (s *Syncer) IndexIsDamaged(err error) bool {
+	var failed *sqlite.Error
+	return errors.Is(err, index.ErrInconsistent) || sqlite.IsDamage(err) && errors.As(err, &failed) && failed.Path == s.Index.Path()
+}
+
+func (s *Syncer) syncOnce(ctx context.Context, request Request) (Report, error) {
+	r := &run{Syncer: s, Request: request, report: Report{Damage: []Damage{}, Unread: []Unread{}}}
+	for _, step := range []func(context.Context) error{r.prepare, r.syncSources, r.catchUp, r.scrub} {
+		if err := step(ctx); err != nil {
+			return r.report, err
+		}
+	}
+	if len(request.Paths) == 0 && !request.IndexOnly {
+		now := time.Now()
+		_ = os.Chtimes(s.LockPath, now, now) // only doctor would miss it
+	}
+	return r.sortedReport(), nil
+}
+
+// LastSync is when the roots were last synced, or else when the data folder was first locked.
+func (s *Syncer) LastSync() time.Time {
+	info, err := os.Stat(s.LockPath)
+	if err != nil {
+		return time.Time{}
+	}
+	return info.ModTime()
+}
+
+func (r *run) prepare(context.Context) (err error) {
+	if err := r.Index.Refresh(); err != nil {
+		return err
+	}
+	r.writer = r.Index.NewWriter(r.Pricer)
+	if r.longFrom != 0 {
+		r.writer.LongFrom = r.longFrom
+	}
+	if r.forgotten, err = r.Archive.Forgotten(); err != nil {
+		return err
+	}
+	return r.writer.Reprice()
+}
+
+// scrub finishes erasing what was forgotten. The archive goes last, because it holds the note that says to.
+func (r *run) scrub(context.Context) error {
+	if needed, err := r.Archive.NeedsScrub(); err != nil || !needed {
+		return err
+	}
+	if err := r.writer.Scrub(); err != nil {
+		return err
+	}
+	return r.Archive.Scrub()
+}

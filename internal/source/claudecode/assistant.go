@@ -1,0 +1,121 @@
+package claudecode
+
+import (
+	"strings"
+
+	"quoth/internal/entry"
+	"quoth/internal/jsonl"
+	"quoth/internal/source"
+)
+
+const syntheticModel = "<synthetic>"
+
+func (rec *record) readAssistant() {
+	message := rec.Get("message")
+	content := message.Get("content")
+	model := source.Word(message.Get("model").Str())
+	if rec.readClientReply(content, model) {
+		return
+	}
+	class := entry.Class{Author: entry.ByAssistant, Model: model, Evidence: source.ByField("type is assistant")}
+	if rec.sidechain {
+		class.Author, class.Evidence = entry.ByAgent, source.ByField("in a sub-agent's thread")
+	} else {
+		rec.reader.Queue.expire()
+	}
+	cutOff := model == syntheticModel || rec.First("isAbortedMidStream", "aborted").Bool()
+	if model == syntheticModel {
+		class.Model = ""
+	}
+	first := len(rec.out.Entries)
+	for i, block := range content.Items() {
+		rec.readModelBlock(class, block, i)
+	}
+	if len(rec.out.Entries) == first {
+		rec.addModelText(class, entry.Assistant, content.Str(), 0)
+	}
+	if cutOff {
+		rec.out.Entries[len(rec.out.Entries)-1].Flags |= entry.CutOff
+	}
+	if model != syntheticModel {
+		rec.out.Entries[first].Links.Spend = rec.spendOf(message, model)
+	}
+}
+
+// readClientReply reads what the client wrote in the model's place. A synthetic record can also hold the
+// model's own half-finished reply, which this leaves alone.
+func (rec *record) readClientReply(content jsonl.Value, model string) bool {
+	var class entry.Class
+	text := func() string { return resultText(content) }
+	switch {
+	case rec.Get("isMeta").Bool():
+		class = source.Metadata("meta", source.ByField("isMeta"))
+	case rec.Get("isApiErrorMessage").Bool():
+		class = source.Failure("api_error", source.ByField("isApiErrorMessage"))
+	case rec.Get("isError").Bool():
+		class = source.Failure("client_error", source.ByField("isError"))
+	case model != syntheticModel:
+		return false
+	case rec.Get("error").Exists():
+		class = source.Failure("api_error", source.ByField("error, with a synthetic model"))
+	case strings.HasPrefix(text(), "API Error"):
+		class = source.Failure("api_error", source.ByMarker("an API error's opening, with a synthetic model"))
+	case rec.Get("madeBy").Is("other"):
+		class = source.Event(entry.System, "filler", source.ByField("madeBy"))
+	case text() == "No response requested.", text() == "(no content)":
+		class = source.Event(entry.System, "filler", source.ByMarker("the client's filler, with a synthetic model"))
+	default:
+		return false
+	}
+	words := text()
+	if e := rec.add(class, words, 0, 0, words); e.Detail != nil {
+		e.Detail.Add("Error", rec.Get("error").Text())
+		e.Detail.Add("Status", rec.Get("apiErrorStatus").Text())
+	}
+	return true
+}
+
+func (rec *record) readModelBlock(class entry.Class, block jsonl.Value, index int) {
+	switch blockType := block.Get("type").Str(); {
+	case blockType == "text":
+		rec.addModelText(class, entry.Assistant, block.Get("text").Str(), index)
+	case blockType == "thinking", blockType == "redacted_thinking":
+		rec.addModelText(class, entry.Thinking, block.Get("thinking").Str(), index)
+	case strings.HasSuffix(blockType, "tool_use"):
+		rec.readToolUse(class, block, index)
+	case strings.HasSuffix(blockType, "tool_result"):
+		rec.readToolResult(block, index)
+	case blockType == "image":
+		class.Kind, class.Subtype = entry.Assistant, entry.Image
+		rec.addMedia(class, block, index, 0)
+	default:
+		rec.addUnknownBlock(block, index)
+	}
+}
+
+func (rec *record) addModelText(class entry.Class, kind entry.Kind, text string, index int) {
+	class.Kind = kind
+	if e := rec.add(class, text, index, 0, text); kind == entry.Assistant && !rec.sidechain {
+		e.Links.Words = WordsOf(text)
+	}
+}
+
+func (rec *record) readToolUse(class entry.Class, block jsonl.Value, index int) {
+	id, input := block.Get("id").Str(), block.Get("input")
+	class.Kind, class.Tool = entry.ToolUse, source.Word(block.Get("name").Str())
+	class.ToolClass = ToolClassOf(class.Tool)
+	e := rec.add(class, source.Flatten(input), index, 0, id)
+	e.Links.Call = entry.NameOf(id)
+	switch class.ToolClass {
+	case entry.ReadTool, entry.EditTool, entry.WriteTool:
+		e.Path = input.First("file_path", "notebook_path").Str()
+	case entry.AgentTool:
+		e.Links.Words = WordsOf(input.Get("prompt").Str())
+		e.Links.Agent = source.Word(input.First("name", "subagent_type").Str())
+	default:
+	}
+	if e.Detail != nil {
+		e.Detail.CallID = id
+		describeCall(e, input)
+	}
+}

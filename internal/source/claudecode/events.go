@@ -1,0 +1,189 @@
+package claudecode
+
+import (
+	"strings"
+
+	"quoth/internal/entry"
+	"quoth/internal/jsonl"
+	"quoth/internal/source"
+)
+
+// readBoundary reads a compaction, whatever the type of its record.
+func (rec *record) readBoundary() bool {
+	subtype, about := entry.CompactBoundary, rec.First("compactMetadata", "compact_metadata")
+	if named := rec.Get("subtype"); named.Is(entry.MicroBoundary) || rec.Get("microcompactMetadata").IsObject() {
+		subtype, about = entry.MicroBoundary, rec.Get("microcompactMetadata")
+	} else if !named.Is(entry.CompactBoundary) && (!about.IsObject() || rec.Get("isCompactSummary").Bool()) {
+		return false
+	}
+	text := orElse(rec.Get("content").Str(), resultText(rec.Get("message", "content")))
+	e := rec.addEvent(source.Boundary(subtype, source.ByField("subtype or compactMetadata")), text)
+	if e.Flags |= entry.Redundant; e.Detail != nil {
+		describeBoundary(e.Detail, about)
+	}
+	return true
+}
+
+func (rec *record) readSystem() {
+	subtype, text := rec.Get("subtype").Str(), rec.Get("content").Text()
+	why := source.ByField("type is system")
+	class := source.Event(entry.System, orElse(subtype, "notice"), why)
+	switch {
+	case subtype == "local_command" && rec.readLocalCommand(text):
+		return
+	case rec.Get("isMeta").Bool():
+		class = source.Metadata(class.Subtype, source.ByField("isMeta"))
+	case subtype == "api_error", rec.Get("isError").Bool(), rec.Get("level").Is("error"):
+		class = source.Failure(class.Subtype, source.ByField("an error's subtype or level"))
+		text = orElse(text, errorText(rec.Get("error")))
+	case subtype == "stop_hook_summary":
+		class.Kind, text = entry.Hook, source.Flatten(rec.Get("hookErrors"))
+	case subtype == "" && rec.Get("toolUseID").Exists():
+		class.Kind, class.Subtype = entry.Hook, "hook_notice"
+	case subtype == "away_summary":
+		class.Kind = entry.Summary
+	}
+	e := rec.addEvent(class, text)
+	if class.Subtype == "hook_notice" {
+		e.Links.Call = entry.NameOf(rec.Get("toolUseID").Str())
+	}
+	if e.Detail != nil {
+		describeSystem(e, rec.Value)
+	}
+}
+
+// readLocalCommand reads a slash command, or its output, that was logged as a system record.
+func (rec *record) readLocalCommand(text string) bool {
+	s := rec.said(rec.Value)
+	s.text = text
+	if name, _, _ := strings.Cut(text, " "); attribute(&s).class.Subtype == entry.Prompt && !isCommandName(name) {
+		return false
+	}
+	first := len(rec.out.Entries)
+	rec.readSaid(s, text, 0)
+	if e := &rec.out.Entries[first]; e.Subtype == entry.Prompt {
+		e.Subtype = entry.Command
+	}
+	rec.reader.Queue.deliver(rec.out.Entries[first:])
+	return true
+}
+
+// errorText leaves out the response headers that an error may carry.
+func errorText(failure jsonl.Value) string {
+	for _, path := range [...][]string{
+		{}, {"formatted"}, {"message"}, {"error", "error", "message"}, {"error", "message"}, {"cause", "code"}, {"type"},
+	} {
+		if text := failure.Get(path...).Str(); text != "" {
+			return text
+		}
+	}
+	return "The API request failed"
+}
+
+func (rec *record) readProgress() {
+	data := rec.Get("data")
+	class := source.Event(entry.Progress, orElse(data.Get("type").Str(), "progress"), source.ByField("type is progress"))
+	quoted := rec.quotedEntry(data.Get("message"))
+	e := rec.addEvent(class, orElse(quoted.Text, data.Get("output").Str()))
+	e.Links.Call = entry.NameOf(rec.First("parentToolUseID", "toolUseID").Str())
+	e.Links.Spawns = entry.NameOf(entry.CleanID(data.Get("agentId").Str()))
+	if quoted.Links.Key != 0 {
+		// It may be the only trace of that record, so it is a copy only once the sub-agent's own file is here.
+		e.Links.Key, e.Links.Rank = quoted.Links.Key, entry.FromReport
+	} else {
+		e.Flags |= entry.Redundant
+	}
+	if e.Detail != nil {
+		describeProgress(e, data, &quoted)
+	}
+}
+
+// quotedEntry reads the sub-agent's record that a progress report quotes, and returns its first entry.
+func (rec *record) quotedEntry(quoted jsonl.Value) entry.Entry {
+	if recordType := quoted.Get("type"); !recordType.Is("user") && !recordType.Is("assistant") {
+		return entry.Entry{}
+	}
+	first := len(rec.out.Entries)
+	inner := (&Reader{thread: "quoted"}).open(quoted, rec.out, rec.detailed)
+	inner.read()
+	e := rec.out.Entries[first]
+	rec.out.Entries = rec.out.Entries[:first]
+	return e
+}
+
+func (rec *record) readAttachment() {
+	attachment := rec.Get("attachment")
+	subtype := orElse(attachment.Get("type").Str(), "attachment")
+	if subtype == "queued_command" {
+		// A stream knows the message by the id that it was sent with.
+		if sent := attachment.Get("source_uuid").Str(); sent != "" {
+			rec.identity = entry.NameOf(sent)
+		}
+		rec.reader.Queue.deliver(rec.readContent(attachment.Get("prompt"), rec.said(attachment)))
+		return
+	}
+	why := source.ByField("type is attachment")
+	class, text := source.Metadata(subtype, why), source.Flatten(attachment.First("content", "snippet", "text", "files"))
+	isHook := strings.HasPrefix(subtype, "hook_") || strings.HasPrefix(subtype, "async_hook_")
+	if isHook {
+		class = source.Event(entry.Hook, subtype, why)
+		text = strings.TrimSpace(orElse(text, attachment.Get("stdout").Str()) + "\n" + attachment.Get("stderr").Str())
+	}
+	e := rec.addEvent(class, text)
+	if isHook {
+		e.Links.Call = entry.NameOf(attachment.Get("toolUseID").Str())
+		if strings.HasSuffix(subtype, "_error") {
+			e.Flags |= entry.Failed
+		}
+	}
+	if e.Detail != nil {
+		e.Detail.Title = attachment.First("hookName", "displayPath", "filename", "planFilePath").Str()
+		addFields(e.Detail, attachment, "type", "content", "snippet", "text", "files", "stdout", "stderr", "hookName", "toolUseID")
+	}
+}
+
+// readNote reads a record from outside the tree.
+func (rec *record) readNote(recordType string) {
+	textField, known := noteText(recordType)
+	var e *entry.Entry
+	if known {
+		class := source.Event(entry.System, strings.ReplaceAll(recordType, "-", "_"), source.ByField("type is "+recordType))
+		if recordType == "summary" || strings.HasSuffix(recordType, "-title") {
+			class.Kind = entry.Summary
+		}
+		e = rec.addEvent(class, rec.Get(textField).Text())
+		e.Flags |= entry.Redundant
+	} else {
+		e = source.AddUnknown(rec.out, recordType)
+	}
+	if recordType == "cost-state" {
+		e.Links.Spend = TotalsOf(rec.Get("modelUsage"), entry.NameOf(rec.Get("startTime").Text()))
+	}
+	if rec.detailed {
+		e.Detail = describeNote(rec.Value, textField)
+	}
+}
+
+// noteText names the field that holds a known note's text, if one does.
+func noteText(recordType string) (field string, known bool) {
+	switch recordType {
+	case "summary", "mode", "tag":
+		return recordType, true
+	case "ai-title":
+		return "aiTitle", true
+	case "custom-title":
+		return "customTitle", true
+	case "agent-name":
+		return "agentName", true
+	case "last-prompt":
+		return "lastPrompt", true
+	case "permission-mode":
+		return "permissionMode", true
+	case "pr-link":
+		return "prUrl", true
+	case "file-history-snapshot", "file-history-delta", "bridge-session", "worktree-state", "atis-latch", "cost-state", "tools-used",
+		"call-started", "api-request", "api-request-route", "api-request-shape", "api-request-blob":
+		return "", true
+	}
+	return "", false
+}

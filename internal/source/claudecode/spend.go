@@ -1,0 +1,93 @@
+package claudecode
+
+import (
+	"strings"
+
+	"quoth/internal/entry"
+	"quoth/internal/jsonl"
+	"quoth/internal/source"
+)
+
+// TokensOf reads the API's usage object.
+func TokensOf(usage jsonl.Value) entry.Tokens {
+	split := usage.Get("cache_creation")
+	tokens := entry.Tokens{
+		Input: usage.Get("input_tokens").Count(), Output: usage.Get("output_tokens").Count(),
+		CacheRead: usage.Get("cache_read_input_tokens").Count(), CacheWrite: usage.Get("cache_creation_input_tokens").Count(),
+		CacheWrite1h: split.Get("ephemeral_1h_input_tokens").Count(),
+		WebSearches:  usage.Get("server_tool_use", "web_search_requests").Count(),
+	}
+	tokens.CacheWrite = max(tokens.CacheWrite, tokens.CacheWrite1h+split.Get("ephemeral_5m_input_tokens").Count())
+	return tokens
+}
+
+// spendOf reads a reply's usage. Each of its lines repeats that, and the spine counts it once.
+func (rec *record) spendOf(message jsonl.Value, model string) []entry.Spend {
+	usage := message.Get("usage")
+	if !usage.IsObject() {
+		return nil
+	}
+	request := rec.First("requestId", "request_id").Str()
+	call := entry.Spend{
+		ID:    entry.NameOf(orElse(message.Get("id").Str(), orElse(request, rec.uuid))),
+		Model: model, Branch: source.Word(rec.Get("gitBranch").Str()), Tokens: TokensOf(usage),
+	}
+	// Mocks and gateways reuse message ids, so between sessions an id alone proves nothing.
+	if witness := orElse(request, rec.Get("timestamp").Str()); witness != "" && call.ID != 0 {
+		call.Proof = call.ID.With(uint64(entry.NameOf(witness)))
+	}
+	if usage.Get("speed").Is("fast") {
+		call.Flags |= entry.Fast
+	}
+	if usage.Get("inference_geo").Is("us") {
+		call.Flags |= entry.Regional
+	}
+	if usage.Get("service_tier").Is("batch") {
+		call.Flags |= entry.Batch
+	}
+	spend := []entry.Spend{call}
+	if looksUnfinished(message, call.Tokens.Output) {
+		spend[0].Flags |= entry.LowerBound
+	}
+	for i, iteration := range usage.Get("iterations").Items() {
+		if iteration.Get("type").Is("advisor_message") {
+			spend = append(spend, entry.Spend{
+				ID: call.ID.With(uint64(i)), Model: source.Word(iteration.Get("model").Str()), Branch: call.Branch,
+				Tokens: TokensOf(iteration), Flags: call.Flags&^entry.Fast | entry.Advisor,
+			})
+		}
+	}
+	return spend
+}
+
+// looksUnfinished reports whether an output count is still the one from the start of the reply.
+func looksUnfinished(message jsonl.Value, output int64) bool {
+	const largestPlaceholder, mostBytesPerToken = 32, 20
+	return !message.Get("stop_reason").Exists() &&
+		(output <= largestPlaceholder || int64(len(message.Get("content").Raw())) > mostBytesPerToken*output)
+}
+
+// TotalsOf reads a modelUsage object, which holds the running totals of a run by model.
+func TotalsOf(modelUsage jsonl.Value, run entry.Name) []entry.Spend {
+	var totals []entry.Spend
+	for model, usage := range modelUsage.Members() {
+		model, _, _ = strings.Cut(model, "[") // "[1m]" picks a context size, not another model
+		tokens := entry.Tokens{
+			Input: usage.Get("inputTokens").Count(), Output: usage.Get("outputTokens").Count(),
+			CacheRead: usage.Get("cacheReadInputTokens").Count(), CacheWrite: usage.Get("cacheCreationInputTokens").Count(),
+			CacheWrite1h: usage.Get("cacheCreationEphemeral1hInputTokens").Count(), WebSearches: usage.Get("webSearchRequests").Count(),
+		}
+		totals = addTotal(totals, entry.Spend{ID: run, Model: source.Word(model), Tokens: tokens, Flags: entry.RunningTotal})
+	}
+	return totals
+}
+
+func addTotal(totals []entry.Spend, total entry.Spend) []entry.Spend {
+	for i := range totals {
+		if totals[i].Model == total.Model {
+			totals[i].Tokens = totals[i].Tokens.Plus(total.Tokens)
+			return totals
+		}
+	}
+	return append(totals, total)
+}
