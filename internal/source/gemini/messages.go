@@ -42,8 +42,10 @@ func (r *reader) message(writer compose.Writer, message jsonl.Value) {
 	w.Flags |= entry.Revises
 	r.Pending = nil
 	// A replay is written in one go, and the prompt that set it off comes after the next operation.
-	const replayTakes = 5
-	if entry.Millis(w.Time)-r.ReplayAt > replayTakes {
+	const longestPause = 5
+	if now := entry.Millis(w.Time); r.ReplayAt != 0 && now-r.ReplayAt <= longestPause {
+		r.ReplayAt = now
+	} else {
 		r.ReplayAt = 0
 	}
 	replayed, content := r.ReplayAt != 0, message.First("content", "parts")

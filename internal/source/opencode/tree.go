@@ -57,15 +57,13 @@ func (t *tree) list(folder, suffix string) ([]string, error) {
 func idOf(file string) string { return strings.TrimSuffix(path.Base(file), ".json") }
 
 func (t *tree) stamp(files ...string) (stamp entry.Name, newest time.Time) {
+	var paths []string
 	for _, file := range files {
-		if info, err := os.Stat(filepath.Join(t.root, file)); file != "" && err == nil {
-			stamp = stamp.With(uint64(info.Size())).With(uint64(info.ModTime().UnixNano()))
-			if info.ModTime().After(newest) {
-				newest = info.ModTime()
-			}
+		if file != "" {
+			paths = append(paths, filepath.Join(t.root, file))
 		}
 	}
-	return stamp, newest
+	return rows.StampOf(paths...)
 }
 
 func (t *tree) findSessions() error {

@@ -34,13 +34,33 @@ type SQLite struct {
 	asleep entry.Name
 }
 
-// Stamp changes when a database is written to. It leaves out the -shm file, which readers change too.
-func Stamp(path string) entry.Name {
-	stamp := entry.NameOf("stamp")
-	for _, file := range []string{path, path + "-wal"} {
-		if info, err := os.Stat(file); err == nil && info.Size() > 0 {
+// stampOfDatabase changes when a database is written to. It leaves out the -shm file, which readers change too.
+func stampOfDatabase(path string) entry.Name {
+	stamp, _ := StampOf(path, path+"-wal")
+	return stamp
+}
+
+// StampOf digests the sizes and times of some files, and gives the newest time. An empty file is as none.
+func StampOf(files ...string) (stamp entry.Name, newest time.Time) {
+	stamp = entry.NameOf("files")
+	for _, file := range files {
+		if info, err := os.Stat(file); err == nil && (info.Size() > 0 || info.IsDir()) {
 			stamp = stamp.With(uint64(info.Size())).With(uint64(info.ModTime().UnixNano()))
+			if info.ModTime().After(newest) {
+				newest = info.ModTime()
+			}
 		}
+	}
+	return stamp, newest
+}
+
+// SettledStamp changes when a database is written to, and is 0 just after a write: a commit shows in the files a moment before it shows to
+// readers, and another may follow within one tick of the file system's clock.
+func SettledStamp(path string) entry.Name {
+	const moment = 2 * time.Second
+	stamp, newest := StampOf(path, path+"-wal")
+	if time.Since(newest).Abs() < moment {
+		return 0
 	}
 	return stamp
 }
@@ -52,7 +72,7 @@ func OpenSQLite(path string) (*SQLite, error) {
 		return nil, err
 	}
 	db, query := &SQLite{path: path, Tables: map[string]bool{}}, "mode=ro"
-	stamp := Stamp(path)
+	stamp := stampOfDatabase(path)
 	if asleep, err := isAsleep(path); err != nil {
 		return nil, err
 	} else if asleep {
@@ -107,7 +127,7 @@ func (db *SQLite) Snapshot(read func() error) error {
 		err = read()
 		_ = db.Exec("ROLLBACK") // an error may have ended the transaction already
 	}
-	if db.asleep != 0 && db.asleep != Stamp(db.path) {
+	if db.asleep != 0 && db.asleep != stampOfDatabase(db.path) {
 		return ErrChanged
 	}
 	return explain(err)
