@@ -150,5 +150,5 @@ func (r *reader) agentMessage(w *compose.Writer, message jsonl.Value) {
 		w.Add(source.Brief(w.Product, why), text)
 		return
 	}
-	w.Add(entry.Class{Kind: entry.User, Subtype: entry.Peer, Author: entry.ByAgent, Speaker: source.Word(path.Base(author)), Evidence: why}, text)
+	w.Add(entry.Class{Kind: entry.Assistant, Subtype: entry.Peer, Author: entry.ByAgent, Speaker: source.Word(path.Base(author)), Evidence: why}, text)
 }
