@@ -4,11 +4,21 @@ package all
 import (
 	"quoth/internal/source"
 	"quoth/internal/source/claudecode"
+	"quoth/internal/source/codex"
+	"quoth/internal/source/cursor"
+	"quoth/internal/source/gemini"
+	"quoth/internal/source/opencode"
+	"quoth/internal/source/pi"
 )
 
 // Sources returns the sources in the order in which they are asked to claim a file.
 func Sources() source.Set {
 	return source.Set{
 		claudecode.Source{},
+		codex.Source{},
+		opencode.Source{},
+		pi.Source{},
+		cursor.Source{},
+		gemini.Source{},
 	}
 }

@@ -1,0 +1,123 @@
+package all
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"quoth/internal/source"
+	"quoth/internal/source/gemini"
+	"quoth/internal/source/sourcetest"
+)
+
+func TestRoots(t *testing.T) {
+	for _, c := range []struct{ source, system, variable, want string }{
+		{"codex", "linux", "", "/h/.codex/sessions"},
+		{"codex", "windows", "", "/h/.codex/archived_sessions"},
+		{"codex", "darwin", "CODEX_HOME=/x", "/x/sessions"},
+		{"opencode", "darwin", "", "/h/.local/share/opencode"},
+		{"opencode", "linux", "XDG_DATA_HOME=/x", "/x/opencode"},
+		{"opencode", "linux", "OPENCODE_DB=mine.db", "/h/.local/share/opencode/mine.db"},
+		{"pi", "windows", "", "/h/.pi/agent/sessions"},
+		{"pi", "linux", "PI_CODING_AGENT_DIR=~/x", "/h/x/sessions"},
+		{"gemini", "linux", "", "/h/.gemini/tmp"},
+		{"gemini", "linux", "GEMINI_CLI_HOME=/x", "/x/.gemini/tmp"},
+		{"cursor", "windows", "", "/h/.cursor/projects"},
+		{"cursor", "linux", "CURSOR_CONFIG_DIR=/x", "/x/chats"},
+		{"cursor", "linux", "", "/h/.config/Cursor/User/globalStorage/state.vscdb"},
+		{"cursor", "darwin", "", "/h/Library/Application Support/Cursor/User/globalStorage/state.vscdb"},
+		{"cursor", "windows", "APPDATA=/x", "/x/Cursor/User/globalStorage/state.vscdb"},
+	} {
+		roots := Sources().Named(c.source).Roots(environment("/h", c.system, c.variable))
+		if !slices.Contains(roots, filepath.FromSlash(c.want)) {
+			t.Errorf("%s on %s with %q looks in %q, and not in %s", c.source, c.system, c.variable, roots, c.want)
+		}
+	}
+}
+
+func environment(home, system, variable string) source.Env {
+	name, value, _ := strings.Cut(variable, "=")
+	return source.Env{Home: home, OS: system, Getenv: func(asked string) string { return map[string]string{name: value}[asked] }}
+}
+
+func TestNoHomeMeansNoRoots(t *testing.T) {
+	for _, s := range Sources() {
+		for _, root := range s.Roots(environment("", "linux", "")) {
+			if root != "" {
+				t.Errorf("%s looks in %s", s.Name(), root)
+			}
+		}
+	}
+}
+
+func writeSettings(t *testing.T, folder, settings string) {
+	t.Helper()
+	if err := os.WriteFile(filepath.Join(folder, "settings.json"), []byte(settings), 0o600); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestPiSessionFolderSetting(t *testing.T) {
+	folder := t.TempDir()
+	writeSettings(t, folder, `{"sessionDir": "~/logs"}`)
+	roots := Sources().Named("pi").Roots(environment(folder, "linux", "PI_CODING_AGENT_DIR="+folder))
+	if want := filepath.Join(folder, "logs"); !slices.Contains(roots, want) {
+		t.Errorf("pi looks in %q, and not in %s", roots, want)
+	}
+}
+
+func TestGeminiRetention(t *testing.T) {
+	const day = 24 * time.Hour
+	for policy, want := range map[string]time.Duration{`{}`: 30 * day, `{"maxAge": "2w"}`: 14 * day, `{"enabled": false}`: 0} {
+		folder := t.TempDir()
+		writeSettings(t, folder, `{"general": {"sessionRetention": `+policy+`}}`)
+		if got, _ := (gemini.Source{}).Retention(filepath.Join(folder, "tmp")); got != want {
+			t.Errorf("%s keeps chats for %v, not %v", policy, got, want)
+		}
+	}
+}
+
+func TestResume(t *testing.T) {
+	for origin, want := range map[string]string{
+		"codex": "codex resume ID", "opencode": "opencode --session ID", "pi": "pi --session ID",
+		"cursor": "cursor-agent --resume ID", "gemini": "gemini --resume ID",
+	} {
+		if got := strings.Join(Sources().Resume(origin, "ID"), " "); got != want {
+			t.Errorf("%s resumes with %q, not %q", origin, got, want)
+		}
+	}
+}
+
+func TestNoSourceTakesAnothersLog(t *testing.T) {
+	for _, s := range Sources() {
+		cases, _ := filepath.Glob("../" + s.Name() + "/testdata/*.txtar")
+		for _, name := range cases {
+			for _, log := range sourcetest.Load(t, s, name) {
+				if got, _ := Sources().Claim(log.File, []byte(log.Text)); got != s {
+					t.Errorf("%s of %s goes to %T", log.Path, name, got)
+				}
+			}
+		}
+	}
+}
+
+func TestSkipsWhatLiesBesideHistory(t *testing.T) {
+	for path, want := range map[string]bool{
+		"/h/.local/share/opencode/auth.json":            true,
+		"/h/.local/share/opencode/snapshot/1/HEAD":      true,
+		"/h/.local/share/opencode/opencode-beta.db":     false,
+		"/h/.gemini/tmp/kiln/shell_history":             true,
+		"/h/.gemini/tmp/kiln":                           false,
+		"/h/.gemini/tmp/kiln/chats/s/kid.jsonl":         false,
+		"/h/.cursor/projects/kiln/mcp-auth.json":        true,
+		"/h/.cursor/projects/kiln/agent-transcripts":    false,
+		"/h/.claude/projects/-h-opencode/log/one.jsonl": false,
+	} {
+		if got := Sources().Skips(path); got != want {
+			t.Errorf("Skips(%s) = %v", path, got)
+		}
+	}
+}
