@@ -43,6 +43,9 @@ func (a *app) warnOf(report ingest.Report, everything bool) {
 	for _, unread := range report.Unread {
 		a.warn("Could not read %s: %s.", unread.Path, unread.Reason)
 	}
+	for _, warning := range report.Warnings {
+		a.warn("%s: %s.", warning.Path, warning.Reason)
+	}
 	const mostNamed = 5
 	named := 0
 	for _, damage := range report.Damage {

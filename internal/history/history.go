@@ -23,7 +23,6 @@ type History struct {
 	Dir    string
 	Config config.Config
 	Prices *usage.Prices
-	Env    source.Env
 
 	temporary bool
 }
@@ -42,7 +41,7 @@ func Open(options Options) (*History, error) {
 	if options.Env.Getenv == nil {
 		options.Env.Getenv = func(string) string { return "" }
 	}
-	h := &History{Dir: options.Dir, Env: options.Env, Syncer: &ingest.Syncer{Sources: options.Sources}}
+	h := &History{Dir: options.Dir, Syncer: &ingest.Syncer{Env: options.Env, Sources: options.Sources}}
 	if err := h.open(); err != nil {
 		_ = h.Close()
 		return nil, err

@@ -85,6 +85,7 @@ type openBlock struct {
 	newBlock
 	set  terms.Set
 	size int
+	timeless bool
 }
 
 // Add adds entries to an update. All of one update's are added, and Finish is called, before the next's.
@@ -132,10 +133,11 @@ func (b *Builder) addText(u *Update, row *newRow, text string) {
 		block.close(u)
 	}
 	if block.first == nil {
-		block.newBlock, block.size = newBlock{tier: tier, first: row}, 0
+		block.newBlock, block.size, block.timeless = newBlock{tier: tier, first: row}, 0, false
 	}
 	block.last, block.newest = row, max(block.newest, row.Time)
 	block.size += len(text)
+	block.timeless = block.timeless || row.Time == 0
 	block.set.Add(text)
 }
 
@@ -150,6 +152,9 @@ func (b *Builder) Finish(u *Update) {
 
 func (o *openBlock) close(u *Update) {
 	o.terms = o.set.Take()
+	if o.timeless { // the spine will give that entry a time, which may be any
+		o.newest = 0
+	}
 	u.blocks = append(u.blocks, o.newBlock)
 	o.newBlock = newBlock{}
 }

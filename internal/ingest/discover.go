@@ -141,7 +141,9 @@ func (w *walker) list(ctx context.Context, folder found) {
 	} else if len(children) == 0 && folder.given {
 		w.unread(folder.path, errNothingThere)
 	}
+	w.noteRecent(folder.path, folder.info.ModTime())
 	for _, info := range children {
+		w.noteRecent(folder.path, info.ModTime())
 		switch path := filepath.Join(folder.path, info.Name()); {
 		case info.IsDir() && (info.Name() == ".git" || info.Name() == "node_modules"):
 		case info.Mode()&fs.ModeSymlink != 0:

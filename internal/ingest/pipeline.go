@@ -137,7 +137,9 @@ func (r *run) commitAll(ctx context.Context, batches <-chan batch) error {
 		if err := r.commit(pending, !more); err != nil {
 			return err
 		}
-		pending = batch{}
+		if pending = (batch{}); r.onCommit != nil {
+			r.onCommit()
+		}
 	}
 	return nil
 }

@@ -27,6 +27,8 @@ type Syncer struct {
 	Index   *index.Index
 	Sources source.Set
 	Pricer  index.Pricer
+	// Env is the machine that the roots were found on.
+	Env source.Env
 	// Roots are the files and folders that are synced when none are given. They need not exist.
 	Roots []string
 	// Exclude lists projects that are not archived, as paths or patterns.
@@ -54,6 +56,8 @@ type Request struct {
 	OnWait func()
 	// OnProgress, if set, is called from one goroutine at a time while there is work.
 	OnProgress func(Progress)
+
+	onCommit func() // set by a watcher
 }
 
 // Progress says how far a sync has got, in bytes.
@@ -70,9 +74,13 @@ type Report struct {
 	Damaged int      `json:"damaged"`
 	Damage  []Damage `json:"damage"` // the first of them
 	Unread  []Unread `json:"unread"`
+	// Warnings are about what was read, but not as well as it might have been.
+	Warnings []Unread `json:"warnings"`
 	// Ignored counts files that are no log, and LeftOut those that are excluded or forgotten.
 	Ignored int `json:"ignored"`
 	LeftOut int `json:"left_out"`
+
+	folders map[string]time.Time // those in recent use, for a watcher
 }
 
 // Damage is a stretch of bytes that is no record.
@@ -157,7 +165,7 @@ func (s *Syncer) IndexIsDamaged(err error) bool {
 }
 
 func (s *Syncer) syncOnce(ctx context.Context, request Request) (Report, error) {
-	r := &run{Syncer: s, Request: request, report: Report{Damage: []Damage{}, Unread: []Unread{}}}
+	r := &run{Syncer: s, Request: request, report: Report{Damage: []Damage{}, Unread: []Unread{}, Warnings: []Unread{}}}
 	for _, step := range []func(context.Context) error{r.prepare, r.syncSources, r.catchUp, r.scrub} {
 		if err := step(ctx); err != nil {
 			return r.report, err

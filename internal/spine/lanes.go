@@ -57,6 +57,10 @@ func (n *Node) isCall() bool {
 	return n.Links.Call != 0 && (n.Class.Kind == entry.ToolUse || n.Flags.Has(entry.OpensTurn))
 }
 
+func (n *Node) revises(old *Node) bool {
+	return n.Links.Key == old.Links.Key && n.Flags.Has(entry.Revises) && old.Flags.Has(entry.Revises) && n.Links.Rank <= old.Links.Rank
+}
+
 // hosts indexes the nodes that a lane can hang from.
 type hosts struct {
 	calls    map[entry.Name]*Node
@@ -85,10 +89,10 @@ func findHosts(main *lane, lanes []*lane) {
 
 func (h *hosts) add(l *lane) {
 	for _, n := range l.nodes {
-		if n.isCall() && h.calls[n.Links.Call] == nil {
+		if old := h.calls[n.Links.Call]; n.isCall() && (old == nil || n.revises(old)) {
 			h.calls[n.Links.Call] = n
 			if words := n.Links.Words; words != 0 {
-				h.briefs[words] = append(h.briefs[words], n)
+				h.briefs[words] = append(slices.DeleteFunc(h.briefs[words], func(b *Node) bool { return b == old }), n)
 			}
 		}
 		if spawns := n.Links.Spawns; spawns != 0 && spawns != l.name && h.spawners[spawns] == nil {

@@ -21,7 +21,7 @@ func (rec *record) readAssistant() {
 	if rec.sidechain {
 		class.Author, class.Evidence = entry.ByAgent, source.ByField("in a sub-agent's thread")
 	} else {
-		rec.reader.Queue.expire()
+		rec.reader.Queue.modelWentOn()
 	}
 	cutOff := model == syntheticModel || rec.First("isAbortedMidStream", "aborted").Bool()
 	if model == syntheticModel {

@@ -64,7 +64,7 @@ func (rec *record) readLocalCommand(text string) bool {
 	if e := &rec.out.Entries[first]; e.Subtype == entry.Prompt {
 		e.Subtype = entry.Command
 	}
-	rec.reader.Queue.deliver(rec.out.Entries[first:])
+	rec.reader.Queue.deliver(rec.out.Entries[first:], false)
 	return true
 }
 
@@ -119,7 +119,7 @@ func (rec *record) readAttachment() {
 		if sent := attachment.Get("source_uuid").Str(); sent != "" {
 			rec.identity = entry.NameOf(sent)
 		}
-		rec.reader.Queue.deliver(rec.readContent(attachment.Get("prompt"), rec.said(attachment)))
+		rec.reader.Queue.deliver(rec.readContent(attachment.Get("prompt"), rec.said(attachment)), true)
 		return
 	}
 	why := source.ByField("type is attachment")

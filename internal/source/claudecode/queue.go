@@ -20,23 +20,30 @@ type queue struct {
 type waiting struct {
 	Words entry.Name `json:"words"`
 	Match entry.Name `json:"match"`
+	// Dequeued says that it may have been taken out to be sent as a prompt. Absorbed says that it surely was not.
+	Dequeued bool `json:"dequeued,omitempty"`
+	Absorbed bool `json:"absorbed,omitempty"`
 }
 
-const mostWaiting = 1000
+const mostWaiting = 200
 
 func queuedWords(e *entry.Entry) entry.Name { return WordsOf(e.Text).With(0) }
 
-func (q *queue) find(words entry.Name) int {
-	return slices.IndexFunc(q.Waiting, func(w waiting) bool { return w.Words == words })
+func (q *queue) find(words entry.Name, evenAbsorbed bool) int {
+	at := slices.IndexFunc(q.Waiting, func(w waiting) bool { return w.Words == words && !w.Absorbed })
+	if at < 0 && evenAbsorbed {
+		return slices.IndexFunc(q.Waiting, func(w waiting) bool { return w.Words == words })
+	}
+	return at
 }
 
-func (q *queue) deliver(entries []entry.Entry) {
+func (q *queue) deliver(entries []entry.Entry, attached bool) {
 	for i := 0; i < len(entries) && len(q.Waiting) > 0; i++ {
 		e := &entries[i]
 		if e.Kind == entry.ToolResult && !e.Flags.Has(entry.Local) {
 			continue
 		}
-		if at := q.find(queuedWords(e)); at >= 0 {
+		if at := q.find(queuedWords(e), attached); at >= 0 {
 			e.Links.Match = q.Waiting[at].Match
 			e.Flags |= entry.Delivers
 			q.Waiting = slices.Delete(q.Waiting, at, at+1)
@@ -44,11 +51,11 @@ func (q *queue) deliver(entries []entry.Entry) {
 	}
 }
 
-// expire forgets what left the queue and was not delivered before the model went on, so that the same words
-// typed later are another message.
-func (q *queue) expire() {
-	if q.Depth == 0 {
-		q.Waiting = nil
+// modelWentOn notes that what was removed from the queue has been absorbed into the turn. It can still turn up
+// as an attachment, but the same words in a later prompt are another message.
+func (q *queue) modelWentOn() {
+	for i := 0; i < len(q.Waiting) && q.Depth == 0; i++ {
+		q.Waiting[i].Absorbed = q.Waiting[i].Absorbed || !q.Waiting[i].Dequeued
 	}
 }
 
@@ -65,9 +72,12 @@ func (rec *record) readQueueOperation() {
 	default:
 		q.Depth = max(q.Depth-1, 0)
 	}
+	for i := range q.Waiting {
+		q.Waiting[i].Dequeued = q.Waiting[i].Dequeued || operation == "dequeue" || operation == "popAll"
+	}
 	e := rec.addEvent(source.Event(entry.System, "queue_operation", source.ByField("type is queue-operation")), resultText(content))
 	e.Flags |= entry.Redundant
-	if at := q.find(queuedWords(e)); at >= 0 && e.Text != "" {
+	if at := q.find(queuedWords(e), false); at >= 0 && e.Text != "" {
 		e.Links.Match = q.Waiting[at].Match
 		e.Flags |= entry.Echoes
 	}
@@ -94,6 +104,6 @@ func (rec *record) readEnqueued() {
 			e.Flags |= entry.Loose
 		}
 		e.Links.Match = e.Links.Key
-		q.Waiting = append(q.Waiting[max(0, len(q.Waiting)+1-mostWaiting):], waiting{queuedWords(e), e.Links.Match})
+		q.Waiting = append(q.Waiting[max(0, len(q.Waiting)+1-mostWaiting):], waiting{Words: queuedWords(e), Match: e.Links.Match})
 	}
 }

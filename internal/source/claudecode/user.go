@@ -29,7 +29,7 @@ func (rec *record) readUser() {
 	if !content.Exists() {
 		content = rec.First("content", "message")
 	}
-	rec.reader.Queue.deliver(rec.readContent(content, rec.said(rec.Value)))
+	rec.reader.Queue.deliver(rec.readContent(content, rec.said(rec.Value)), false)
 }
 
 // readContent reads what stands in a user's place, and returns its entries.

@@ -1,0 +1,82 @@
+package index
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"quoth/internal/entry"
+	"quoth/internal/sqlite"
+)
+
+// Block is the entries of one tier in a range of rows, which the full-text index has as one document.
+type Block struct {
+	Tier        Tier
+	First, Last int64
+	// Newest is the time of its latest entry. It is 0 when one has no time of its own.
+	Newest int64
+}
+
+// Blocks lists, by tier and newest first, the blocks that match a full-text query and may pass a filter.
+// With no query it lists them all.
+func (x *Index) Blocks(ctx context.Context, terms string, filter Filter) (tiers [Tiers][]Block, err error) {
+	var w Where
+	from := "block b"
+	if filter.OnConversation(&w); w.Any() {
+		from += " CROSS JOIN conversation c ON c.id = b.conversation"
+	}
+	if terms != "" {
+		from = "block_terms CROSS JOIN " + from
+		w.And("block_terms MATCH ? AND b.id = block_terms.rowid", terms)
+	}
+	if !filter.Since.IsZero() {
+		w.And("b.newest = 0 OR b.newest >= ?", filter.Since.UnixMilli())
+	}
+	err = x.Read(ctx, func(conn *sqlite.Conn) error {
+		if err := UseFullText(conn); err != nil {
+			return err
+		}
+		return conn.Query("SELECT b.id, b.first, b.last, b.newest FROM "+from+" WHERE "+w.String(), w.Args, func(row *sqlite.Row) error {
+			tier := min(Tier(row.ColumnInt64(0)&(1<<tierBits-1)), ToolTier)
+			tiers[tier] = append(tiers[tier], Block{tier, row.ColumnInt64(1), row.ColumnInt64(2), row.ColumnInt64(3)})
+			return nil
+		})
+	})
+	for _, blocks := range tiers {
+		slices.SortFunc(blocks, func(a, b Block) int { return cmp.Compare(b.Newest, a.Newest) })
+	}
+	return tiers, err
+}
+
+// Candidate is an entry that a search must look at. It is good only during the call that it is given to.
+type Candidate struct {
+	Row int64
+	// Text is set when the index holds it, and Source otherwise.
+	Text   []byte
+	Source entry.Location
+}
+
+// Candidates shows visit a block's searchable entries that pass a filter and are no older than a time, last first.
+func (s *EntryScanner) Candidates(block Block, filter Filter, oldest int64, visit func(*Candidate) error) error {
+	var w Where
+	w.And("e.id BETWEEN ? AND ? AND e.chars > 0 AND e.copy_of IS NULL AND e.flags & ? = 0 AND e.time >= ? AND (e.text IS NULL) = ?",
+		block.First, block.Last, int64(entry.Redundant), oldest, block.Tier == ToolTier)
+	filter.OnTime(&w, "e.time")
+	filter.OnClass(&w)
+	var c Candidate
+	return s.conn.Query("SELECT e.id, e.class, e.text, e.source, e.start, e.length FROM entry e WHERE "+w.String()+" ORDER BY e.id DESC",
+		w.Args, func(row *sqlite.Row) error {
+			class, err := s.Class(row.ColumnInt64(1))
+			if err != nil || TierOf(class) != block.Tier || class.Kind == entry.Unknown {
+				return err
+			}
+			c.Row, c.Text = row.ColumnInt64(0), append(c.Text[:0], row.ColumnRawText(2)...)
+			if block.Tier == ToolTier {
+				if c.Source, err = s.location(row.ColumnInt64(3)); err != nil {
+					return err
+				}
+				c.Source.Offset, c.Source.Length = row.ColumnInt64(4), row.ColumnInt64(5)
+			}
+			return visit(&c)
+		})
+}

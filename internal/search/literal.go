@@ -1,0 +1,84 @@
+package search
+
+import (
+	"encoding/binary"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"quoth/internal/terms"
+)
+
+// literal is text to find as it is, but for case and the kind of white space.
+type literal struct {
+	runes []rune // folded, with one space for each run of white space
+	// atWordStart is false for text that opens with punctuation, or is in a script with no spaces.
+	atWordStart bool
+}
+
+func newLiteral(text string) *literal {
+	runes := []rune(strings.Map(terms.Fold, strings.Join(strings.Fields(text), " ")))
+	return &literal{runes, terms.IsWordRune(runes[0])}
+}
+
+func fold(r rune) rune {
+	switch {
+	case r >= utf8.RuneSelf:
+		return terms.Fold(r)
+	case 'A' <= r && r <= 'Z':
+		return r + 'a' - 'A'
+	}
+	return r
+}
+
+func (l *literal) find(text string, from int) (Span, bool) {
+	for at, r := range text[from:] {
+		if fold(r) != l.runes[0] {
+			continue
+		}
+		start := from + at
+		if end := l.endFrom(text, start); end >= 0 {
+			if before, _ := utf8.DecodeLastRuneInString(text[:start]); !l.atWordStart || !terms.IsWordRune(before) {
+				return Span{start, end}, true
+			}
+		}
+	}
+	return Span{}, false
+}
+
+// endFrom returns where a match that starts at an offset ends, or -1.
+func (l *literal) endFrom(text string, at int) int {
+	for _, want := range l.runes {
+		rest := text[at:]
+		if want == ' ' {
+			spaces := len(rest) - len(strings.TrimLeftFunc(rest, unicode.IsSpace))
+			if spaces == 0 {
+				return -1
+			}
+			at += spaces
+			continue
+		}
+		r, size := utf8.DecodeRuneInString(rest)
+		if size == 0 || fold(r) != want {
+			return -1
+		}
+		at += size
+	}
+	return at
+}
+
+// lowerASCII appends text with its letters in lower case, eight at a time. It changes some other bytes too, but
+// no digit, so the result is good only for finding letters and digits.
+func lowerASCII(out, text []byte) []byte {
+	const caseBits = 0x2020202020202020
+	out = slices.Grow(out, len(text))[:len(text)]
+	i := 0
+	for ; i+8 <= len(text); i += 8 {
+		binary.LittleEndian.PutUint64(out[i:], binary.LittleEndian.Uint64(text[i:])|caseBits)
+	}
+	for ; i < len(text); i++ {
+		out[i] = text[i] | 0x20
+	}
+	return out
+}

@@ -1,0 +1,166 @@
+package search
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"regexp"
+	"regexp/syntax"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"quoth/internal/history"
+	"quoth/internal/terms"
+)
+
+// pattern finds one of a query's texts.
+type pattern interface {
+	// find returns the first match at or after an offset.
+	find(text string, from int) (Span, bool)
+}
+
+// matcher is a whole query. It is safe for concurrent use.
+type matcher struct {
+	patterns []pattern
+	// terms is the full-text query for the blocks worth scanning, or "" for all.
+	terms string
+	// needles are runs of letters and digits, in lower case, that any match has.
+	needles [][]byte
+}
+
+// MaxQuery is the length of the longest query, in bytes.
+const MaxQuery = 64 << 10
+
+type queryError struct{ error }
+
+func (queryError) Is(target error) bool { return target == history.ErrMalformed }
+
+func newMatcher(texts []string, regex bool) (*matcher, error) {
+	m := &matcher{}
+	for _, text := range texts {
+		switch {
+		case len(text) > MaxQuery:
+			return nil, queryError{fmt.Errorf("the query is longer than %d bytes; search for a part of it", MaxQuery)}
+		case regex && text != "":
+			if err := m.addExpression(text); err != nil {
+				return nil, err
+			}
+		case strings.TrimSpace(text) != "":
+			m.patterns = append(m.patterns, newLiteral(text))
+			m.addNeedle(text)
+		}
+	}
+	if len(m.patterns) == 0 {
+		return nil, queryError{errors.New("there is nothing to search for; give some text")}
+	}
+	if !regex {
+		m.terms = terms.Query(texts...)
+	}
+	return m, nil
+}
+
+type expression struct{ *regexp.Regexp }
+
+func (e expression) find(text string, from int) (Span, bool) {
+	at := e.FindStringIndex(text[from:])
+	if at == nil {
+		return Span{}, false
+	}
+	return Span{from + at[0], from + at[1]}, true
+}
+
+func (m *matcher) addExpression(text string) error {
+	const flags = syntax.Perl&^syntax.OneLine | syntax.FoldCase
+	tree, err := syntax.Parse(text, flags)
+	var compiled *regexp.Regexp
+	if err == nil {
+		compiled, err = regexp.Compile("(?im)" + text)
+	}
+	if err != nil {
+		reason := strings.TrimPrefix(err.Error(), "error parsing regexp: ")
+		return queryError{fmt.Errorf("the regular expression is invalid (%s); the syntax is RE2's, or leave out --regex to search for the text as it is", reason)}
+	}
+	m.patterns = append(m.patterns, expression{compiled})
+	m.addRequired(tree)
+	return nil
+}
+
+// addRequired finds the literal text that every match of an expression has.
+func (m *matcher) addRequired(tree *syntax.Regexp) {
+	switch tree.Op {
+	case syntax.OpLiteral:
+		m.addNeedle(string(tree.Rune))
+	case syntax.OpConcat, syntax.OpCapture, syntax.OpPlus:
+		for _, part := range tree.Sub {
+			m.addRequired(part)
+		}
+	default:
+	}
+}
+
+func (m *matcher) addNeedle(text string) {
+	runs := strings.FieldsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf || !terms.IsWordRune(r) })
+	if len(runs) > 0 {
+		longest := slices.MaxFunc(runs, func(a, b string) int { return cmp.Compare(len(a), len(b)) })
+		m.needles = append(m.needles, []byte(strings.ToLower(longest)))
+	}
+}
+
+// oddSpellings can hide a needle: JSON's escapes, a terminal's, and the letters whose other case is ASCII.
+var oddSpellings = [...]string{`\u00`, `\u01`, `\u21`, "\x1b", "\u009b", "\u0130", "\u0131", "\u017f", "\u212a"}
+
+// mightMatch rules out most records from their raw bytes, which is far quicker than reading them.
+func (m *matcher) mightMatch(raw []byte, scratch *[]byte) bool {
+	*scratch = lowerASCII((*scratch)[:0], raw)
+	for _, needle := range m.needles {
+		if !bytes.Contains(*scratch, needle) {
+			return slices.ContainsFunc(oddSpellings[:], func(odd string) bool { return bytes.Contains(raw, []byte(odd)) })
+		}
+	}
+	return true
+}
+
+// match reports whether a text has every pattern, and where the first is.
+func (m *matcher) match(text string) (first Span, matches bool) {
+	for i, p := range m.patterns {
+		span, found := p.find(text, 0)
+		if !found {
+			return first, false
+		}
+		if i == 0 {
+			first = span
+		}
+	}
+	return first, true
+}
+
+// spans finds every match in a text, in order and with none overlapping.
+func (m *matcher) spans(text string) []Span {
+	var all []Span
+	for _, p := range m.patterns {
+		for span, found := p.find(text, 0); found && span.End > span.Start; span, found = p.find(text, span.End) {
+			all = append(all, span)
+		}
+	}
+	slices.SortFunc(all, func(a, b Span) int { return cmp.Compare(a.Start, b.Start) })
+	merged := []Span{}
+	for _, span := range all {
+		if last := len(merged) - 1; last >= 0 && span.Start <= merged[last].End {
+			merged[last].End = max(merged[last].End, span.End)
+		} else {
+			merged = append(merged, span)
+		}
+	}
+	return merged
+}
+
+// Spans finds where a query's texts are in any text, for highlighting it whole. A bad query matches nothing.
+func Spans(text string, q Query) []Span {
+	m, err := newMatcher(q.Texts, q.Regex)
+	if err != nil {
+		return nil
+	}
+	return m.spans(text)
+}
