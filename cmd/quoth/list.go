@@ -1,19 +1,39 @@
 package main
 
 import (
+	"context"
 	"io"
+	"slices"
 
 	"github.com/spf13/cobra"
 
+	"quoth/internal/entry"
+	"quoth/internal/history"
 	"quoth/internal/index"
 	"quoth/internal/render"
+	"quoth/internal/transcript"
 )
 
 func init() { register(newList) }
 
 func newList(a *app) *cobra.Command {
-	cmd := &cobra.Command{Use: "list", GroupID: groupRead, Short: "List conversations, newest first", Args: cobra.NoArgs}
-	filters := addFilters(cmd, 0)
+	cmd := &cobra.Command{
+		Use:     "list",
+		Aliases: []string{"ls"},
+		GroupID: groupRead,
+		Short:   "List conversations, newest first",
+		Long: `List conversations, the last to have been active first. Any other command takes the short
+id in the first column.
+
+[automated] marks a conversation in which no person is known to have spoken, such as a
+headless run or a warm-up. Slack channels are listed with --origin slack.`,
+		Example: `  quoth list
+  quoth list --project . --since 7d
+  quoth list --author human --limit 10     only where a person spoke`,
+		Args:              cobra.NoArgs,
+		ValidArgsFunction: cobra.NoFileCompletions,
+	}
+	filters, page := addFilters(cmd, 0), a.addPager(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		filter, err := a.filter(filters)
 		if err != nil {
@@ -23,19 +43,72 @@ func newList(a *app) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		filter.WithoutSlack = true
-		found, err := h.Index.Conversations(cmd.Context(), index.ConversationQuery{Filter: filter, Limit: filters.limit})
+		found, err := h.Index.Conversations(cmd.Context(), index.ConversationQuery{Filter: filter})
 		if err != nil {
 			return err
 		}
-		return render.Buffered(a.out, func(w io.Writer) error {
-			for i := range found {
-				if err := render.JSON(w, found[i].JSON()); err != nil {
-					return err
-				}
-			}
-			return nil
-		})
+		listed := found
+		if len(filter.Origins) == 0 {
+			listed = slices.DeleteFunc(found, func(c index.Conversation) bool { return c.Origin == entry.SlackOrigin })
+		}
+		shown := listed
+		if filters.limit > 0 {
+			shown = listed[:min(len(listed), filters.limit)]
+		}
+		if err := page(func(w io.Writer) error { return a.printConversations(cmd.Context(), w, h, shown) }); err != nil {
+			return err
+		}
+		a.warnOfUnlisted(len(shown), len(listed), len(found))
+		return nil
 	}
 	return cmd
+}
+
+func (a *app) warnOfUnlisted(shown, listed, found int) {
+	switch {
+	case shown < listed:
+		a.warn("Showing %s of %s; --limit 0 shows them all.", render.Count(shown), render.Plural(listed, "conversation"))
+	case found == 0 && !a.json:
+		a.warn("Found no conversations. `quoth doctor` says where quoth looks for logs.")
+	}
+	if listed < found {
+		a.warn("Left out %s; --origin slack lists Slack.", render.Plural(found-listed, "Slack channel"))
+	}
+}
+
+func (a *app) printConversations(ctx context.Context, w io.Writer, h *history.History, conversations []index.Conversation) (err error) {
+	if a.json || len(conversations) == 0 {
+		for i := 0; i < len(conversations) && err == nil; i++ {
+			err = render.JSON(w, conversations[i].JSON())
+		}
+		return err
+	}
+	short, err := h.ShortIDs(ctx)
+	if err != nil {
+		return err
+	}
+	table := render.Table{Columns: []render.Column{
+		{Title: "ID", Style: render.Yellow},
+		{Title: "LAST ACTIVE", Style: render.Dim, Drop: 1},
+		{Drop: 4},
+		{Title: "PROJECT", Style: render.Cyan, Min: 12, Max: 32, KeepEnd: true, Drop: 2},
+		{Title: "TURNS", Right: true, Drop: 3},
+		{Title: "TITLE", Min: 24},
+	}}
+	severalAgents := slices.ContainsFunc(conversations, func(c index.Conversation) bool { return c.Origin != conversations[0].Origin })
+	if severalAgents {
+		table.Columns[2].Title = "AGENT"
+	}
+	for i := range conversations {
+		c := &conversations[i]
+		title, style, agent := transcript.Title(c), render.Plain, ""
+		if c.Automated() && c.Origin != entry.SlackOrigin {
+			title, style = "[automated] "+title, render.Dim
+		}
+		if severalAgents {
+			agent = c.Origin
+		}
+		table.AddStyled(style, short[c.ID], render.Time(c.Ended, a.zone()), agent, render.ShortPath(c.Project, a.env.Home), render.Count(c.Turns), title)
+	}
+	return table.Write(w, render.Detect(a.out))
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"io"
 
 	"github.com/spf13/cobra"
@@ -14,25 +15,84 @@ import (
 func init() { register(newMessages) }
 
 func newMessages(a *app) *cobra.Command {
-	cmd := &cobra.Command{Use: "messages", GroupID: groupRead, Short: "List entries of every kind, in order", Args: cobra.NoArgs}
-	filters := addFilters(cmd, 0)
-	copies := cmd.Flags().Bool("copies", false, "include entries that repeat another")
-	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		filter, err := a.filter(filters)
+	cmd := &cobra.Command{
+		Use:     "messages [CONVERSATION]",
+		GroupID: groupRead,
+		Short:   "List entries of every kind, in order",
+		Long: `List the entries of one conversation, or of all, oldest first. A terminal gets the start of
+each. A pipe gets one line for each, with id, time, label and text between tabs. --json
+gives every field, and the exact text.
+
+` + conversationHelp,
+		Example: `  quoth messages last --author human
+  quoth messages last --kind tool_use --tool Bash
+  quoth messages --since 7d --json | jq -r .label | sort | uniq -c`,
+		Args:              cobra.MaximumNArgs(1),
+		ValidArgsFunction: a.completeConversation,
+	}
+	filters, page, part := addFilters(cmd, 0), a.addPager(cmd), &partFlags{}
+	part.addTo(cmd)
+	cmd.Flags().StringVar(&filters.Tool, "tool", "", "only the calls and results of this `tool`")
+	copies := cmd.Flags().Bool("copies", false, "include entries that repeat another, such as a fork's inherited history")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		h, q, err := a.openEntries(cmd, args, filters, part)
 		if err != nil {
 			return err
 		}
-		h, err := a.openFresh(cmd.Context())
-		if err != nil {
-			return err
-		}
-		q := index.EntryQuery{Filter: filter, Limit: filters.limit}
 		if *copies {
 			q.Copies = index.AllCopies
 		}
-		return render.Buffered(a.out, func(w io.Writer) error {
-			return h.Each(cmd.Context(), q, history.WithText, func(e *entry.Entry) error { return render.JSON(w, e.JSON()) })
+		count, terminal := 0, render.Detect(a.out)
+		err = page(func(w io.Writer) error {
+			return h.Each(cmd.Context(), q, history.WithText, func(e *entry.Entry) error {
+				if count++; count == q.Limit {
+					return nil
+				}
+				return a.printEntryLine(w, terminal, e)
+			})
 		})
+		if err == nil && count > 0 && count == q.Limit {
+			a.warnCut(filters.limit, "entries")
+		}
+		return err
 	}
 	return cmd
+}
+
+// openEntries makes the query. It asks for one entry beyond any limit, which tells whether the list was cut.
+func (a *app) openEntries(cmd *cobra.Command, args []string, filters *filterFlags, part *partFlags) (h *history.History, q index.EntryQuery, err error) {
+	if q.Filter, err = a.filter(filters); err != nil {
+		return nil, q, err
+	}
+	if filters.limit > 0 {
+		q.Limit = filters.limit + 1
+	}
+	if len(args) == 0 {
+		if *part != (partFlags{}) {
+			return nil, q, usageError("--turn and --segment need a conversation, such as `last`")
+		}
+		h, err = a.openFresh(cmd.Context())
+		return h, q, err
+	}
+	h, c, err := a.openConversation(cmd.Context(), args[0], q.Filter)
+	if err == nil {
+		q.Conversation = c.ID
+		q.Turns, q.Segments, err = part.of(&c)
+	}
+	return h, q, err
+}
+
+func (a *app) printEntryLine(w io.Writer, terminal render.Terminal, e *entry.Entry) (err error) {
+	when := render.Time(e.Time, a.zone())
+	switch {
+	case a.json:
+		return render.JSON(w, e.JSON())
+	case terminal.Interactive:
+		head := terminal.Paint(render.Dim, when) + "  " + terminal.Label(&e.Class) + "  "
+		gist := render.Truncate(render.Gist(e), terminal.Width-render.Width(head))
+		_, err = fmt.Fprintf(w, "%s%s\n  %s\n", head, gist, terminal.Paint(render.Dim, render.Line(e.ID)))
+	default:
+		_, err = fmt.Fprintf(w, "%s\t%s\t%s\t%s\n", render.Line(e.ID), when, render.Line(e.Label()), render.Gist(e))
+	}
+	return err
 }

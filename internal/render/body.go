@@ -1,10 +1,8 @@
 package render
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/base64"
-	"encoding/json"
 	"slices"
 	"strings"
 
@@ -47,7 +45,7 @@ func trimBlankLines(text string) string {
 func detailOf(e *entry.Entry) *entry.Detail { return cmp.Or(e.Detail, &entry.Detail{}) }
 
 // bodyOf is what there is to read in an entry, beyond its label and title.
-func bodyOf(e *entry.Entry) body {
+func (v View) bodyOf(e *entry.Entry, at step) body {
 	var b body
 	d := detailOf(e)
 	switch {
@@ -61,9 +59,11 @@ func bodyOf(e *entry.Entry) body {
 		b.add(command, e.Text)
 	default:
 		b.add(formOf(e), e.Text)
-		b.add(patch, d.Patch)
+		if !at.diffShown {
+			b.add(patch, d.Patch)
+		}
 	}
-	if !e.InChat() {
+	if v.Verbose {
 		b.add(listing, factLines(d.Facts))
 	}
 	return b
@@ -81,39 +81,6 @@ func formOf(e *entry.Entry) form {
 		return output
 	}
 	return typed
-}
-
-func (b *body) addCall(text string, d *entry.Detail) {
-	b.add(command, d.Command)
-	b.add(prose, d.Markdown)
-	b.add(patch, cmp.Or(d.Patch, Diff(d.Edits)))
-	b.add(listing, todoLines(d.Todos))
-	b.add(listing, questionLines(d.Questions))
-	if len(*b) == 0 && len(d.Facts) == 0 && !onlyArgumentIs(d.Input, d.Title) {
-		b.add(output, indentedJSON(cmp.Or(d.Input, text)))
-	}
-}
-
-func onlyArgumentIs(input, title string) bool {
-	var arguments map[string]string
-	if json.Unmarshal([]byte(input), &arguments) != nil {
-		return false
-	}
-	for _, value := range arguments {
-		if value != title {
-			return false
-		}
-	}
-	return true
-}
-
-func indentedJSON(text string) string {
-	const shortEnough = 80
-	var out bytes.Buffer
-	if len(text) <= shortEnough || json.Indent(&out, []byte(text), "", "  ") != nil {
-		return text
-	}
-	return out.String()
 }
 
 func boundaryNotice(e *entry.Entry) string {
@@ -139,26 +106,6 @@ func factLines(facts []entry.Fact) string {
 	var out strings.Builder
 	for _, fact := range facts {
 		out.WriteString(Line(fact.Name+": "+fact.Value) + "\n")
-	}
-	return out.String()
-}
-
-func todoLines(todos []entry.Todo) string {
-	var out strings.Builder
-	for _, todo := range todos {
-		box := map[string]string{"completed": "☑", "in_progress": "▸"}[todo.Status]
-		out.WriteString(cmp.Or(box, "☐") + " " + Line(todo.Text) + "\n")
-	}
-	return out.String()
-}
-
-func questionLines(questions []entry.Question) string {
-	var out strings.Builder
-	for _, question := range questions {
-		out.WriteString(Line(question.Text) + "\n")
-		for _, option := range question.Options {
-			out.WriteString("  ○ " + Line(option) + "\n")
-		}
 	}
 	return out.String()
 }

@@ -40,7 +40,7 @@ func (m *Markdown) Print(e *entry.Entry) error {
 		m.heading("### " + step.turn)
 	}
 	if m.view.Shows(e) {
-		m.item(e, step.depth)
+		m.item(e, step)
 	}
 	return m.Finish()
 }
@@ -56,16 +56,16 @@ func (m *Markdown) heading(line string) {
 	m.inList = false
 }
 
-func (m *Markdown) item(e *entry.Entry, depth int) {
+func (m *Markdown) item(e *entry.Entry, at step) {
 	if !m.inList {
 		m.out.WriteByte('\n')
 		m.inList, m.depth = true, -1
 	}
 	// A list can only go down one level at a time.
-	m.depth = min(depth, m.depth+1)
+	m.depth = min(at.depth, m.depth+1)
 	indent := spaces(2 * m.depth)
 	m.out.WriteString(indent + "- " + m.header(e) + "\n")
-	for i, b := range bodyOf(e) {
+	for i, b := range m.view.bodyOf(e, at) {
 		lines := m.block(b)
 		if (b.form == typed || b.form == prose) && (i > 0 || !opensPlainly(lines[0])) {
 			m.out.WriteByte('\n')
@@ -84,6 +84,9 @@ func (m *Markdown) header(e *entry.Entry) string {
 	parts := []string{"**" + label + "**", FullTime(e.Time, m.view.Zone), literal(titleOf(e))}
 	for _, mark := range marksOf(e) {
 		parts = append(parts, "*"+mark+"*")
+	}
+	if m.view.IDs {
+		parts = append(parts, literal(e.ID))
 	}
 	return joinPresent(parts, " · ")
 }

@@ -14,6 +14,7 @@ type View struct {
 	Terminal Terminal
 	Zone     *time.Location
 	Verbose  bool // every entry, and not only the chat
+	IDs      bool // each entry's id, to cite it by
 	Fold     int  // the most lines to show of one output or diff; 0 shows all
 }
 
@@ -34,11 +35,19 @@ func (v View) fold(b block) (text, notice string) {
 	return strings.Join(lines[:v.Fold], "\n"), ellipsis + " " + Plural(len(lines)-v.Fold, "more line")
 }
 
+// Writer is a Printer or a Markdown.
+type Writer interface {
+	Title(title string, about ...string) error
+	Print(e *entry.Entry) error
+	Finish() error
+}
+
 // outline follows a conversation's structure as its entries go by.
 type outline struct {
 	turn, segment int
-	depths        map[string]int // by thread
-	spawnDepth    int            // of a thread that starts now, if the last thing done was to call a sub-agent
+	depths        map[string]int  // by thread
+	spawnDepth    int             // of a thread that starts now, if the last thing done was to call a sub-agent
+	edits         map[string]bool // calls that showed their change, by the source's id
 	activity      activity
 }
 
@@ -46,10 +55,11 @@ type outline struct {
 type step struct {
 	segment, turn string // headings
 	depth         int
+	diffShown     bool // by the call that the entry answers
 }
 
 func (o *outline) advance(e *entry.Entry) step {
-	s := step{depth: o.depth(e)}
+	s := step{depth: o.depth(e), diffShown: o.diffShown(e)}
 	if e.Flags.Has(entry.Repeat) {
 		return s
 	}
@@ -80,6 +90,17 @@ func (o *outline) depth(e *entry.Entry) int {
 		o.spawnDepth = 0
 	}
 	return depth
+}
+
+func (o *outline) diffShown(e *entry.Entry) bool {
+	d := detailOf(e)
+	if e.Kind == entry.ToolUse && e.ToolClass == entry.EditTool && len(d.Edits) > 0 && d.CallID != "" {
+		if o.edits == nil {
+			o.edits = map[string]bool{}
+		}
+		o.edits[d.CallID] = true
+	}
+	return o.edits[d.CallID]
 }
 
 // activity counts the work that the chat view leaves out between two messages.

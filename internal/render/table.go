@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"io"
 	"slices"
 	"strings"
@@ -15,6 +16,8 @@ type Column struct {
 	Style Style
 	// Min lets the column shrink to this many cells. Left zero, its cells are never cut.
 	Min int
+	// Max, if not zero, stops a column that can shrink from taking room that others could use.
+	Max int
 	// KeepEnd cuts a cell's start, and not its end.
 	KeepEnd bool
 	// Drop lets the column be left out when shrinking is not enough. The highest goes first.
@@ -114,6 +117,7 @@ func (t *Table) fit(natural []int, limit int) []int {
 	for i, column := range t.Columns {
 		if column.Min > 0 {
 			widths[i] = min(widths[i], column.Min)
+			natural[i] = min(natural[i], cmp.Or(column.Max, natural[i]))
 		}
 	}
 	for totalWidth(widths) > limit {

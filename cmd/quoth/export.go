@@ -1,0 +1,104 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"quoth/internal/history"
+	"quoth/internal/redact"
+	"quoth/internal/render"
+	"quoth/internal/transcript"
+)
+
+func init() { register(newExport) }
+
+func newExport(a *app) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "export CONVERSATION",
+		GroupID: groupRead,
+		Short:   "Write a conversation as Markdown, HTML or JSON",
+		Long: `Write a conversation, or some of its turns, as Markdown, as one self-contained web page,
+or as JSON. It holds the chat, or with --verbose every entry.
+
+--redact masks the secrets that it recognises and your home folder, and leaves out images.
+It cannot know every secret, so read an export before you share it. The archive is never
+altered.
+
+` + conversationHelp,
+		Example: `  quoth export last --turn 2-4 --redact      to paste into a pull request
+  quoth export last --verbose -o session.html
+  quoth export last --format json | jq -r '.entries[].text'`,
+		Args:              needsOne("conversation: `last`, or an id from `quoth list`"),
+		ValidArgsFunction: a.completeConversation,
+	}
+	flags := addViewFlags(cmd)
+	formatName := cmd.Flags().StringP("format", "f", "", "the `format`: md, html or json (default by the file's extension, else md)")
+	output := cmd.Flags().StringP("output", "o", "-", "write to this `file`")
+	masked := cmd.Flags().Bool("redact", false, "mask secrets and your home folder")
+	completeFrom(cmd, "format", transcript.Formats)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		format, err := a.exportFormat(*formatName, *output)
+		if err != nil {
+			return err
+		}
+		h, request, err := a.openTranscript(cmd, args[0], flags)
+		if err != nil {
+			return err
+		}
+		var redactor *redact.Redactor
+		if *masked {
+			redactor = redact.New(a.env.Home)
+		}
+		// A failed export must not cost the file that was there.
+		var document bytes.Buffer
+		if err = request.Export(cmd.Context(), h, &document, format, redactor); err == nil {
+			err = a.writeExport(cmd.Context(), h, *output, document.Bytes())
+		}
+		if err == nil && *masked {
+			a.warn("Masked %s, and the home folder in %s.", render.Plural(redactor.Secrets, "secret"), render.Plural(redactor.Paths, "place"))
+		}
+		return err
+	}
+	return cmd
+}
+
+func (a *app) exportFormat(name, output string) (transcript.Format, error) {
+	format := transcript.Format(strings.ToLower(name))
+	byExtension := transcript.Format(strings.ToLower(strings.TrimPrefix(filepath.Ext(output), ".")))
+	switch {
+	case a.json && (name == "" || format == transcript.JSON):
+		return transcript.JSON, nil
+	case a.json:
+		return "", usageError("--json and --format %s disagree; give one of them", name)
+	case slices.Contains(transcript.Formats, format):
+		return format, nil
+	case name == "" && slices.Contains(transcript.Formats, byExtension):
+		return byExtension, nil
+	case name == "" || format == "markdown":
+		return transcript.Markdown, nil
+	}
+	return "", usageError("--format %q is unknown; use md, html or json", name)
+}
+
+func (a *app) writeExport(ctx context.Context, h *history.History, path string, document []byte) error {
+	if path == "-" {
+		_, err := a.out.Write(document)
+		return err
+	}
+	if held, err := h.Holds(ctx, path); err != nil {
+		return err
+	} else if held {
+		return usageError("%s is a log or a part of the archive, which an export must not replace; choose another file", path)
+	}
+	if err := os.WriteFile(path, document, 0o600); err != nil {
+		return fmt.Errorf("write the export: %w", err)
+	}
+	return nil
+}

@@ -1,0 +1,134 @@
+package main
+
+import (
+	"errors"
+	"io"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"quoth/internal/history"
+	"quoth/internal/index"
+	"quoth/internal/render"
+	"quoth/internal/transcript"
+)
+
+const conversationHelp = `CONVERSATION is an id from ` + "`quoth list`" + `, any start of one that is unique, ` + "`last`" + `, or the
+path of a log file, which is read without being archived.`
+
+// needsOne checks that a command has its one argument, and says what that should be.
+func needsOne(what string) cobra.PositionalArgs {
+	return func(_ *cobra.Command, args []string) error {
+		if len(args) != 1 {
+			return errors.New("give one " + what)
+		}
+		return nil
+	}
+}
+
+// rangeFlag is a turn or a segment, or a run of them.
+type rangeFlag struct {
+	text string
+	part index.Range
+}
+
+func (f *rangeFlag) Type() string   { return "range" }
+func (f *rangeFlag) String() string { return f.text }
+
+func (f *rangeFlag) Set(text string) error {
+	f.text, f.part = text, index.Range{}
+	first, last, isRun := strings.Cut(text, "-")
+	if !isRun {
+		last = first
+	}
+	number := func(text string, into *int) bool {
+		n, err := strconv.Atoi(text)
+		*into = n
+		return err == nil && n > 0
+	}
+	if text == "last" || number(first, &f.part.First) && (last == "" || number(last, &f.part.Last) && f.part.Last >= f.part.First) {
+		return nil
+	}
+	return errors.New("count from 1, and write 3, 3-5, 3- or last")
+}
+
+// among settles the range for a conversation that has so many turns or segments.
+func (f *rangeFlag) among(total int, noun string) (index.Range, error) {
+	total = max(total, 1)
+	if f.text == "last" {
+		return index.Range{First: total, Last: total}, nil
+	}
+	if f.part.First > total {
+		return f.part, usageError("there is no %s %d: the conversation has %s", noun, f.part.First, render.Plural(total, noun))
+	}
+	return f.part, nil
+}
+
+// partFlags choose a part of a conversation.
+type partFlags struct {
+	turns, segments rangeFlag
+}
+
+func (f *partFlags) addTo(cmd *cobra.Command) {
+	cmd.Flags().Var(&f.turns, "turn", "only these turns: 3, 3-5, 3- or last")
+	cmd.Flags().Var(&f.segments, "segment", "only these segments (context windows), written like turns")
+	completeFrom(cmd, "turn", []string{"last"})
+	completeFrom(cmd, "segment", []string{"last"})
+}
+
+func (f *partFlags) of(c *index.Conversation) (turns, segments index.Range, err error) {
+	if turns, err = f.turns.among(c.Turns, "turn"); err == nil {
+		segments, err = f.segments.among(c.Segments, "segment")
+	}
+	return turns, segments, err
+}
+
+// viewFlags are what show and export share.
+type viewFlags struct {
+	partFlags
+	filterFlags
+	view render.View
+}
+
+func addViewFlags(cmd *cobra.Command) *viewFlags {
+	f := &viewFlags{}
+	f.addTo(cmd)
+	flags := cmd.Flags()
+	flags.BoolVarP(&f.view.Verbose, "verbose", "v", false, "everything: thinking, tools, sub-agents, summaries and events")
+	flags.IntVar(&f.view.Fold, "fold", 0, "with --verbose, cut each output and diff to this many `lines`")
+	flags.BoolVar(&f.view.IDs, "ids", false, "give each entry's id, to cite it by")
+	flags.StringVar(&f.Project, "project", "", "take last to mean the last in this `project`, such as .")
+	flags.StringSliceVar(&f.Origins, "origin", nil, "take last to mean the last of these `agents`")
+	return f
+}
+
+// openTranscript finds the conversation that an argument names, and the part of it that the flags ask for.
+func (a *app) openTranscript(cmd *cobra.Command, reference string, f *viewFlags) (*history.History, *transcript.Request, error) {
+	if f.view.Fold < 0 {
+		return nil, nil, usageError("--fold %d is negative; use 0 to show every line", f.view.Fold)
+	}
+	filter, err := a.filter(&f.filterFlags)
+	if err != nil {
+		return nil, nil, err
+	}
+	h, c, err := a.openConversation(cmd.Context(), reference, filter)
+	if err != nil {
+		return nil, nil, err
+	}
+	request := &transcript.Request{Conversation: c, View: f.view}
+	request.Zone = a.zone()
+	request.Turns, request.Segments, err = f.of(&c)
+	return h, request, err
+}
+
+// addPager gives a command --no-pager, and returns the way to print its answer.
+func (a *app) addPager(cmd *cobra.Command) func(write func(io.Writer) error) error {
+	off := cmd.Flags().Bool("no-pager", false, "print straight to the terminal")
+	return func(write func(io.Writer) error) error {
+		if *off || a.json {
+			return render.Buffered(a.out, write)
+		}
+		return render.Page(a.out, write)
+	}
+}

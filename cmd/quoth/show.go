@@ -1,0 +1,58 @@
+package main
+
+import (
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"quoth/internal/entry"
+	"quoth/internal/render"
+)
+
+func init() { register(newShow) }
+
+func newShow(a *app) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "show CONVERSATION",
+		GroupID: groupRead,
+		Short:   "Read a conversation",
+		Long: `Read a conversation: what you said and what the assistant answered, with a line for the
+work in between. --verbose shows everything, each piece under the name of whoever really
+produced it.
+
+` + conversationHelp,
+		Example: `  quoth show last
+  quoth show last --project .             the latest in this project
+  quoth show 68b59065 --turn 2-3
+  quoth show last --verbose --fold 10     everything, with long output cut short`,
+		Args:              needsOne("conversation: `last`, or an id from `quoth list`"),
+		ValidArgsFunction: a.completeConversation,
+	}
+	flags, page := addViewFlags(cmd), a.addPager(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		h, request, err := a.openTranscript(cmd, args[0], flags)
+		if err != nil {
+			return err
+		}
+		request.Terminal = render.Detect(a.out)
+		shown := 0
+		err = page(func(w io.Writer) (err error) {
+			if !a.json {
+				shown, err = request.Write(cmd.Context(), h, render.NewPrinter(w, request.View))
+				return err
+			}
+			return request.Each(cmd.Context(), h, func(e *entry.Entry) error {
+				if !request.Shows(e) {
+					return nil
+				}
+				shown++
+				return render.JSON(w, e.JSON())
+			})
+		})
+		if err == nil && shown == 0 && !request.Verbose {
+			a.warn("Nothing here is chat; --verbose shows every entry.")
+		}
+		return err
+	}
+	return cmd
+}

@@ -1,0 +1,42 @@
+package history
+
+import (
+	"context"
+	"strings"
+
+	"quoth/internal/entry"
+	"quoth/internal/index"
+	"quoth/internal/sqlite"
+)
+
+// ShortIDs gives each conversation's id a short form, which Conversation takes for that one and no other.
+func (h *History) ShortIDs(ctx context.Context) (map[string]string, error) {
+	type named struct{ id, session string }
+	all, err := index.Collect(ctx, h.Index, func(row *sqlite.Row) named { return named{row.ColumnText(0), row.ColumnText(1)} },
+		"SELECT key, session FROM conversation ORDER BY session")
+	short := make(map[string]string, len(all))
+	for i, c := range all {
+		const shortest = 8
+		length := shortest
+		if i > 0 {
+			length = max(length, sharedStart(c.session, all[i-1].session)+1)
+		}
+		if i+1 < len(all) {
+			length = max(length, sharedStart(c.session, all[i+1].session)+1)
+		}
+		isAwkward := c.session == "last" || strings.HasPrefix(c.session, "-") || strings.HasPrefix(c.id, entry.SlackOrigin+":")
+		if isAwkward || length > max(len(c.session), shortest) {
+			short[c.id] = c.id
+		} else {
+			short[c.id] = strings.ToValidUTF8(c.session[:min(length, len(c.session))], "")
+		}
+	}
+	return short, err
+}
+
+func sharedStart(a, b string) (length int) {
+	for length < min(len(a), len(b)) && a[length] == b[length] {
+		length++
+	}
+	return length
+}
