@@ -18,6 +18,14 @@ type Call struct {
 	Usage         usage.Totals
 }
 
+// context is how full the conversation's own window was at the call, or 0 if the call does not tell.
+func (c *Call) context() int64 {
+	if c.Thread != entry.MainThread || c.Flags.Has(entry.Aggregate|entry.Advisor) {
+		return 0
+	}
+	return c.Usage.Context()
+}
+
 // Figures describe a stretch of a conversation. Copies count nowhere. A sub-agent's tools and cost count,
 // but its text, files and context belong to a window of its own.
 type Figures struct {
@@ -107,8 +115,7 @@ func (f *Figures) addTool(name string) {
 
 func (f *Figures) addCall(call *Call) {
 	f.Usage.Add(call.Usage)
-	isWindow := call.Thread == entry.MainThread && !call.Flags.Has(entry.Aggregate|entry.Advisor)
-	if size := call.Usage.Context(); isWindow && size > 0 && (f.Context == nil || size > *f.Context) {
+	if size := call.context(); size > 0 && (f.Context == nil || size > *f.Context) {
 		f.Context = &size
 	}
 }

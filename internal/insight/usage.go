@@ -77,8 +77,7 @@ type UsageRow struct {
 	Usage   usage.Totals
 
 	group group
-	first int64 // the row of the first call's entry
-	seq   int64
+	seq   int64 // where a thread makes its first call
 }
 
 // MarshalJSON puts the figures beside the key, under the names that the totals use.

@@ -1,0 +1,86 @@
+package report
+
+import (
+	"cmp"
+	"strings"
+
+	"quoth/internal/entry"
+	"quoth/internal/insight"
+	"quoth/internal/render"
+)
+
+// Said lists the person's words and decisions, under a heading wherever the conversation changes.
+func (p *Page) Said(statements []insight.Statement) {
+	const actWidth = 12
+	for i := range statements {
+		s := &statements[i]
+		if i == 0 || s.Conversation != statements[i-1].Conversation {
+			if i > 0 {
+				p.blank()
+			}
+			p.say(render.Bold, shortID(s.Conversation)+" "+s.Project)
+		}
+		lead := p.Paint(render.Dim, render.Pad(render.Time(s.Time, p.Zone), len("2006-01-02 15:04"))) + " " +
+			render.Pad(p.Paint(actStyle(s.Act), verbOf(s)), actWidth)
+		for _, line := range p.statementLines(statements, i) {
+			p.wrapped(lead, line)
+			lead = strings.Repeat(" ", render.Width(lead))
+		}
+	}
+}
+
+func (p *Page) statementLines(statements []insight.Statement, i int) (lines []string) {
+	s := &statements[i]
+	own := p.excerpt(s.Text, 4)
+	if own == "" {
+		own = "(" + cmp.Or(s.Subtype, "empty") + ")"
+	}
+	if s.Flags.Has(entry.Abandoned) {
+		own = p.Paint(render.Dim, "(rewound) ") + own
+	}
+	if s.Author == entry.ByCaller {
+		own = p.Label(&s.Class) + " " + own
+	}
+	isSameSubject := i > 0 && s.About != nil && statements[i-1].About != nil && s.About.ID == statements[i-1].About.ID
+	switch {
+	case s.About == nil || isSameSubject && s.Act == insight.Wrote:
+		return []string{own}
+	case isSameSubject && s.Act == insight.Interrupted:
+		return []string{p.Paint(render.Dim, "the same")}
+	}
+	subject := p.excerpt(s.About.Text, 1)
+	if s.About.Tool != nil {
+		subject = p.Paint(render.Bold, render.Line(*s.About.Tool)) + " " + subject
+	}
+	switch s.Act {
+	case insight.Wrote:
+		return []string{own, p.Paint(render.Dim, "in reply to ") + subject}
+	case insight.Answered, insight.Decided:
+		return []string{subject, own}
+	default:
+		return []string{subject}
+	}
+}
+
+func verbOf(s *insight.Statement) string {
+	switch s.Subtype {
+	case entry.Command, entry.Shell:
+		return "ran"
+	case entry.Image, entry.File:
+		return "attached"
+	case entry.Reply:
+		return "replied"
+	}
+	return string(s.Act)
+}
+
+func actStyle(act insight.Act) render.Style {
+	switch act {
+	case insight.Wrote:
+		return render.Green
+	case insight.Refused, insight.Interrupted:
+		return render.Red.With(render.Bold)
+	default:
+		return render.Yellow.With(render.Bold)
+	}
+}

@@ -1,0 +1,112 @@
+package insight
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"quoth/internal/entry"
+	"quoth/internal/history"
+	"quoth/internal/index"
+)
+
+// SaidQuery asks for the person's words and decisions. Its filter's Authors say whose words count, and are
+// by default only entry.ByHuman, since a caller may be a program.
+type SaidQuery struct {
+	index.Filter
+	// DecisionsOnly leaves out all words but those that answer a tool call.
+	DecisionsOnly bool
+	// Limit keeps the latest so many. 0 is none.
+	Limit int
+}
+
+// Statement is something that the person wrote or decided.
+type Statement struct {
+	entry.Entry
+	Act Act
+	// About is what a decision or a reply answered, or what was interrupted.
+	About *Subject
+}
+
+// Subject is the tool call or reply of the model's that the person responded to.
+type Subject struct {
+	ID   string  `json:"id"`
+	Tool *string `json:"tool"`
+	// Text is the command, file, plan or question.
+	Text string `json:"text"`
+}
+
+// MarshalJSON gives an entry's public form, with `act` and `about`.
+func (s Statement) MarshalJSON() ([]byte, error) {
+	return json.Marshal(struct {
+		entry.JSON
+		Act   Act      `json:"act"`
+		About *Subject `json:"about"`
+	}{s.JSON(), s.Act, s.About})
+}
+
+// Said lists the person's words and decisions, oldest first. More says that the limit left earlier ones out.
+func Said(ctx context.Context, h *history.History, q SaidQuery) (statements []Statement, more bool, err error) {
+	authors := []string{string(entry.ByHuman)}
+	if len(q.Authors) > 0 {
+		authors = nil
+		for _, author := range q.Authors {
+			authors = append(authors, string(author))
+		}
+	}
+	q.Authors, q.WithoutSlack = nil, true
+	query := index.EntryQuery{Filter: q.Filter, Order: index.NewestFirst}
+	query.Where.And(`e.class IN (SELECT id FROM class WHERE subtype = 'decision' OR kind = 'user' AND author IN ('human', 'caller')
+		AND author IN (SELECT value FROM json_each(?)) AND (subtype = 'reply' OR NOT ?))`, authors, q.DecisionsOnly)
+	if q.Limit > 0 {
+		query.Limit = q.Limit + 1
+	}
+	entries, err := h.Entries(ctx, query, history.Listed)
+	if more = q.Limit > 0 && len(entries) > q.Limit; more {
+		entries = entries[:q.Limit]
+	}
+	slices.Reverse(entries)
+	statements = make([]Statement, len(entries))
+	for i := 0; i < len(entries) && err == nil; i++ {
+		statements[i] = Statement{Entry: entries[i], Act: ActOf(&entries[i])}
+		statements[i].About, err = subjectOf(ctx, h, &entries[i])
+	}
+	return statements, more, err
+}
+
+func subjectOf(ctx context.Context, h *history.History, response *entry.Entry) (*Subject, error) {
+	var subject entry.Entry
+	var err error
+	switch {
+	case response.Pair != 0:
+		subject, err = h.EntryByRow(ctx, response.Pair, history.WithDetail)
+	case ActOf(response) == Interrupted:
+		subject, err = lastActBefore(ctx, h, response)
+	}
+	if err != nil || subject.Row == 0 {
+		return nil, err
+	}
+	return &Subject{ID: subject.ID, Tool: entry.Nullable(subject.Tool), Text: gist(&subject)}, nil
+}
+
+func lastActBefore(ctx context.Context, h *history.History, e *entry.Entry) (entry.Entry, error) {
+	q := index.EntryQuery{Turns: index.Range{First: e.TurnNumber, Last: e.TurnNumber}, Order: index.Backwards, Limit: 1}
+	q.Conversation, q.Kinds = e.Conversation, []entry.Kind{entry.Assistant, entry.ToolUse}
+	q.Where.And("e.seq < ? AND coalesce(e.thread, 'main') = ?", e.Seq, e.Thread)
+	found, err := h.Entries(ctx, q, history.WithDetail)
+	return append(found, entry.Entry{})[0], err
+}
+
+// gist is what a call asks to do, in the most telling form that its detail has.
+func gist(e *entry.Entry) string {
+	if e.Kind != entry.ToolUse {
+		return e.Text
+	}
+	var questions []string
+	for _, question := range e.Detail.Questions {
+		questions = append(questions, question.Text)
+	}
+	return cmp.Or(e.Detail.Command, strings.Join(questions, "\n"), e.Detail.Markdown, e.Path, e.Detail.Title, e.Text)
+}
