@@ -124,7 +124,7 @@ func trace(messages []cutEntry, summary cutEntry) (traced []EarlierWords, held [
 }
 
 func (e cutEntry) passage(m phrase.Match) string {
-	start, end := e.words.Passage(m, passageMargin)
+	start, end := phrase.Passage(e.Text, m, passageMargin)
 	return strings.TrimSpace(e.Text[start:end])
 }
 

@@ -3,6 +3,8 @@ package phrase
 import (
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 )
 
 // Match is the place in a text that comes nearest to a phrase.
@@ -106,20 +108,38 @@ func (p *Phrase) nearest(text Text) (best Match) {
 	return best
 }
 
-// Passage widens a match to the lines that hold it, by at most margin bytes each way, at the edges of words.
-func (t Text) Passage(m Match, margin int) (start, end int) {
-	start = strings.LastIndexByte(t.source[:m.Start], '\n') + 1
-	end = len(t.source)
-	if next := strings.IndexByte(t.source[m.End:], '\n'); next >= 0 {
-		end = m.End + next
+// Passage widens a match to the lines that hold it, by at most margin bytes each way. Where it can, it cuts at a space.
+func Passage(source string, m Match, margin int) (start, end int) {
+	start, end = max(m.Start-margin, 0), min(m.End+margin, len(source))
+	before, after := source[start:m.Start], source[m.End:end]
+	if at := strings.LastIndexByte(before, '\n'); at >= 0 {
+		start += at + 1
+	} else if start > 0 {
+		start += strings.IndexByte(before, ' ') + 1
 	}
-	if m.Start-start > margin {
-		first, _ := slices.BinarySearchFunc(t.words, m.Start-margin, func(w word, at int) int { return w.start - at })
-		start = t.words[first].start
+	if at := strings.IndexByte(after, '\n'); at >= 0 {
+		end = m.End + at
+	} else if at := strings.LastIndexByte(after, ' '); at >= 0 && end < len(source) {
+		end = m.End + at
 	}
-	if end-m.End > margin {
-		beyond, _ := slices.BinarySearchFunc(t.words, m.End+margin+1, func(w word, at int) int { return w.end - at })
-		end = t.words[beyond-1].end
+	for start < m.Start && !utf8.RuneStart(source[start]) {
+		start++
+	}
+	for end > m.End && end < len(source) && !utf8.RuneStart(source[end]) {
+		end--
 	}
 	return start, end
+}
+
+// Even takes from a text the differences that nobody hears: case, spacing and the shape of quotation marks.
+func Even(text string) string {
+	return strings.Join(strings.Fields(strings.Map(func(r rune) rune {
+		switch r {
+		case '‘', '’':
+			return '\''
+		case '“', '”':
+			return '"'
+		}
+		return unicode.ToLower(r)
+	}, text)), " ")
 }

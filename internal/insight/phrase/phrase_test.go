@@ -2,6 +2,7 @@ package phrase_test
 
 import (
 	"testing"
+	"unicode/utf8"
 
 	"pgregory.net/rapid"
 
@@ -58,8 +59,8 @@ func TestAnyTextHoldsItsOwnPart(t *testing.T) {
 			return
 		}
 		m := phrase.New(wording).Find(text)
-		start, end := text.Passage(m, rapid.IntRange(0, 9).Draw(t, "margin"))
-		if !m.Exact || !phrase.New(wording).MayBeIn(source) || start > m.Start || end < m.End {
+		start, end := phrase.Passage(source, m, rapid.IntRange(0, 9).Draw(t, "margin"))
+		if !m.Exact || !phrase.New(wording).MayBeIn(source) || start > m.Start || end < m.End || !utf8.ValidString(source[start:end]) {
 			t.Fatalf("match %+v, passage %d to %d", m, start, end)
 		}
 	})

@@ -116,7 +116,7 @@ func (p *Page) usageNotes(r *insight.UsageReport, pricesFile string) {
 }
 
 // UsageCSV writes a report's rows, with exact figures and no total. What is unknown is empty.
-func UsageCSV(w io.Writer, r *insight.UsageReport) error {
+func (p *Page) UsageCSV(w io.Writer, r *insight.UsageReport) error {
 	out := render.NewCSV(w)
 	rows := [][]string{{
 		string(r.By), "input_tokens", "output_tokens", "cache_read_tokens", "cache_write_tokens", "cache_write_1h_tokens", "web_searches",
@@ -145,7 +145,7 @@ func UsageCSV(w io.Writer, r *insight.UsageReport) error {
 	addColumn(hasTitle || r.By == insight.ByBranch, "project", func(row *insight.UsageRow) string { return row.Project })
 	addColumn(r.By.IsPart(), "conversation", func(row *insight.UsageRow) string { return row.Conversation })
 	addColumn(r.By == insight.ByTurn || r.By == insight.BySegment, "number", func(row *insight.UsageRow) string { return strconv.Itoa(row.Number) })
-	addColumn(hasTitle, "title", func(row *insight.UsageRow) string { return row.Title })
+	addColumn(hasTitle, "title", func(row *insight.UsageRow) string { return p.masked(row.Title) })
 	for _, row := range rows {
 		if err := out.Row(row...); err != nil {
 			return err
