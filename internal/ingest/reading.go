@@ -129,6 +129,7 @@ func (r *reading) collect(provisional bool) {
 	if len(r.forgotten) > 0 {
 		entries = slices.DeleteFunc(entries, func(e entry.Entry) bool { return r.forgotten.Has(entry.ConversationID(r.origin, e.Session)) })
 	}
+	r.markOwn(entries)
 	r.noteEntries(r.locator, entries, provisional)
 	r.builder.Add(r.update, entries)
 	r.batch.size += int64(len(entries)) * entryWeight

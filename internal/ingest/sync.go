@@ -107,6 +107,7 @@ type run struct {
 	Request
 	writer    *index.Writer
 	forgotten archive.Forgotten
+	own       []string // the owner's Slack accounts
 	total     atomic.Int64
 	done      atomic.Int64
 
@@ -166,7 +167,7 @@ func (s *Syncer) IndexIsDamaged(err error) bool {
 
 func (s *Syncer) syncOnce(ctx context.Context, request Request) (Report, error) {
 	r := &run{Syncer: s, Request: request, report: Report{Damage: []Damage{}, Unread: []Unread{}, Warnings: []Unread{}}}
-	for _, step := range []func(context.Context) error{r.prepare, r.syncSources, r.catchUp, r.scrub} {
+	for _, step := range []func(context.Context) error{r.prepare, r.loadOwner, r.syncSources, r.catchUp, r.scrub} {
 		if err := step(ctx); err != nil {
 			return r.report, err
 		}

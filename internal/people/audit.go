@@ -65,7 +65,7 @@ func (b *Book) nameSigns(p *Person) []Sign {
 	names, first := p.names(), evidence.Fold(evidence.FirstName(p.Name))
 	for _, q := range b.quotesOf[p.ID] {
 		if q.Origin == FromSlack && !slices.Contains(q.Links, Link{p.ID, About}) {
-			names = addOnce(names, orEmpty(q.Speaker))
+			names = addOnce(names, OrEmpty(q.Speaker))
 		}
 	}
 	bySurname := map[string]string{}
@@ -116,11 +116,11 @@ func (b *Book) circlesOf(p *Person) (circles []*circle) {
 	}
 	firstNames, quoted := firstNamesOf(p), map[string]bool{}
 	for _, q := range b.quotesOf[p.ID] {
-		speaker := cmp.Or(q.writer.Account, evidence.Fold(orEmpty(q.Speaker)))
+		speaker := cmp.Or(q.writer.Account, evidence.Fold(OrEmpty(q.Speaker)))
 		if slices.Contains(firstNames, speaker) {
 			speaker = "" // which could be either of two people
 		}
-		if channel := channelKey(orEmpty(q.Channel)); q.Origin == FromSlack && channel != "" {
+		if channel := channelKey(OrEmpty(q.Channel)); q.Origin == FromSlack && channel != "" {
 			quoted[channel] = true
 			place(channel, speaker, 1)
 		}

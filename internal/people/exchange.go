@@ -161,9 +161,9 @@ func extras(raw json.RawMessage, known string) (fields map[string]json.RawMessag
 	return fields
 }
 
-// Export writes every stored person and every quote as one JSON document, which Import reads. It has Ei's
+// Export gives every stored person and every quote as one JSON document, which Import reads. It has Ei's
 // shape, with a few more fields. With everyone, accounts about which nothing is noted are included.
-func (b *Book) Export(w io.Writer, everyone bool) error {
+func (b *Book) Export(everyone bool) any {
 	people, quotes, answers, different := []any{}, []any{}, []answer{}, [][2]string{}
 	for _, p := range b.People("") {
 		if !p.Stored && !everyone {
@@ -191,10 +191,7 @@ func (b *Book) Export(w io.Writer, everyone bool) error {
 		}))
 		answers = append(answers, b.answers[q.ID]...)
 	}
-	encoder := json.NewEncoder(w)
-	encoder.SetIndent("", "  ")
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(map[string]any{"people": people, "quotes": quotes, "different": different, "answers": answers})
+	return map[string]any{"people": people, "quotes": quotes, "different": different, "answers": answers}
 }
 
 func withExtras(extra map[string]json.RawMessage, fields map[string]any) map[string]any {

@@ -17,6 +17,11 @@ type ImportReport struct {
 	Warnings   []string `json:"warnings"`
 }
 
+func (r *ImportReport) String() string {
+	return fmt.Sprintf("People: %d new, %d known. Quotes: %d new, %d known; %d of the new ones are not verified.",
+		r.NewPeople, r.KnownPeople, r.NewQuotes, r.KnownQuotes, r.Unverified)
+}
+
 // Import adds the people and quotes of a JSON document, in one transaction or not at all. It only adds:
 // what is on record already, and what a repair decided, stays as it is.
 func (b *Book) Import(data []byte) (*ImportReport, error) {

@@ -2,6 +2,7 @@ package people
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"quoth/internal/entry"
@@ -39,7 +40,7 @@ type MentionEvidence struct {
 
 // MentionFilter chooses mentions. The zero value takes all.
 type MentionFilter struct {
-	// Person keeps those decided for this id, and the undecided ones for which it is a candidate.
+	// Person keeps those decided for this person, and the undecided ones for which it is a candidate.
 	Person       string
 	Conversation string
 	Since, Until time.Time
@@ -48,6 +49,13 @@ type MentionFilter struct {
 
 // Mentions resolves the names in Slack messages, oldest first.
 func (b *Book) Mentions(filter MentionFilter) ([]Mention, error) {
+	if filter.Person != "" {
+		p, err := b.Person(filter.Person)
+		if err != nil {
+			return nil, err
+		}
+		filter.Person = p.ID
+	}
 	timeline, err := b.timeline()
 	if err != nil {
 		return nil, err
@@ -102,4 +110,20 @@ func (b *Book) mention(m *evidence.Message, found *evidence.Mention) Mention {
 		mention.Evidence.Reason = meant.Name + " " + mention.Evidence.Reason
 	}
 	return mention
+}
+
+// Means names who is meant, or the likeliest candidates.
+func (m *Mention) Means() string {
+	const most = 3
+	if m.Person != nil {
+		return m.Candidates[0].Name
+	}
+	var names []string
+	for _, c := range m.Candidates[:min(len(m.Candidates), most)] {
+		names = append(names, c.Name)
+	}
+	if len(m.Candidates) > most {
+		names = append(names, "another")
+	}
+	return strings.Join(names, " or ") + "?"
 }

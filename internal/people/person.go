@@ -193,3 +193,12 @@ func (b *Book) holderOf(id Identifier, except string) *Person {
 	}
 	return holder
 }
+
+// Profile is a person with their quotes, in place of the count.
+type Profile struct {
+	*Person
+	Quotes []*Quote `json:"quotes"`
+}
+
+// Profile gathers all that is on record of a person.
+func (b *Book) Profile(p *Person) Profile { return Profile{p, listed(b.quotesOf[p.ID])} }

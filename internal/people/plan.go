@@ -3,6 +3,7 @@ package people
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"quoth/internal/people/evidence"
 )
@@ -140,7 +141,7 @@ func (b *Book) planSplit(request SplitRequest) (*Plan, sides, error) {
 		for _, link := range q.Links {
 			if link.Person == p.ID {
 				plan.Quotes = append(plan.Quotes, PlanQuote{
-					q.ID, link.Role, q.Text, orEmpty(q.Speaker), orEmpty(q.Channel), orEmpty(q.MessageID), q.Origin, q.Status,
+					q.ID, link.Role, q.Text, OrEmpty(q.Speaker), OrEmpty(q.Channel), OrEmpty(q.MessageID), q.Origin, q.Status,
 					sorter.sort(q, link.Role).ruling(),
 				})
 			}
@@ -245,4 +246,30 @@ func (p *Plan) NameFor(outcome Outcome) string {
 	default:
 		return "ask"
 	}
+}
+
+// With lists the places of the quotes to which the plan gave an outcome.
+func (p *Plan) With(outcome Outcome) (places []int) {
+	for i := range p.Quotes {
+		if p.Quotes[i].Outcome == outcome {
+			places = append(places, i)
+		}
+	}
+	return places
+}
+
+// Facts lists what the person is known by.
+func (p Party) Facts() (facts []string) {
+	for _, id := range p.Identifiers {
+		facts = append(facts, id.String())
+	}
+	for _, channel := range p.Channels {
+		facts = append(facts, "#"+channel)
+	}
+	return append(facts, p.Domains...)
+}
+
+// Facts lists the quote's speaker and channel, and the plan's confidence.
+func (q PlanQuote) Facts() []string {
+	return addOnce([]string{cmp.Or(q.Speaker, "no speaker")}, q.Channel, strings.ReplaceAll(string(q.Confidence), "_", " "))
 }

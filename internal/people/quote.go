@@ -22,6 +22,14 @@ const (
 	Linked Role = "linked"
 )
 
+// Phrase leads up to a person's name.
+func (r Role) Phrase() string {
+	if r == Linked {
+		return "linked to"
+	}
+	return string(r)
+}
+
 // Link ties a quote to a person.
 type Link struct {
 	Person string `json:"person"`
@@ -80,6 +88,9 @@ type Quote struct {
 	writer  evidence.Writer
 }
 
+// Relayed reports whether the words are not, or not only, those of whoever posted the message.
+func (q *Quote) Relayed() bool { return q.PostedBy != nil && q.Voice != evidence.Own }
+
 // ArchivedAs is the id under which the archive holds the quote's message, or empty.
 func (q *Quote) ArchivedAs() string {
 	if q.message == nil {
@@ -98,7 +109,7 @@ func (b *Book) checkQuotes() error {
 		return err
 	}
 	slices.SortFunc(quotes, func(x, y *Quote) int {
-		return cmp.Or(cmp.Compare(orEmpty(x.Time), orEmpty(y.Time)), cmp.Compare(x.ID, y.ID))
+		return cmp.Or(cmp.Compare(OrEmpty(x.Time), OrEmpty(y.Time)), cmp.Compare(x.ID, y.ID))
 	})
 	b.ordered, b.checked, b.quotesOf = quotes, make(map[string]*Quote, len(quotes)), map[string][]*Quote{}
 	for _, q := range quotes {
@@ -237,7 +248,8 @@ func (b *Book) NameOf(personID string) string {
 	return personID
 }
 
-func orEmpty(text *string) string {
+// OrEmpty reads a field that may be null.
+func OrEmpty(text *string) string {
 	if text == nil {
 		return ""
 	}

@@ -20,7 +20,7 @@ type QuoteEdit struct {
 func (b *Book) AddQuote(edit QuoteEdit) (*Quote, error) {
 	r := quoteRecord{ID: newID("q-")}
 	if edit.Text == nil || *edit.Text == "" {
-		quotes, err := b.check(quoteRecord{MessageID: orEmpty(edit.MessageID)})
+		quotes, err := b.check(quoteRecord{MessageID: OrEmpty(edit.MessageID)})
 		if err != nil {
 			return nil, err
 		}
@@ -106,12 +106,12 @@ func (b *Book) edited(r quoteRecord, edit QuoteEdit) (*Quote, error) {
 
 func takeFromMessage(q *Quote, edit QuoteEdit) error {
 	differs := func(typed, real *string) bool {
-		return orEmpty(typed) != "" && channelKey(*typed) != channelKey(orEmpty(real))
+		return OrEmpty(typed) != "" && channelKey(*typed) != channelKey(OrEmpty(real))
 	}
 	if differs(edit.Speaker, q.Speaker) || differs(edit.Channel, q.Channel) {
-		return refuse("speaker and channel come from the archived message, which has %q and %q", orEmpty(q.Speaker), orEmpty(q.Channel))
+		return refuse("speaker and channel come from the archived message, which has %q and %q", OrEmpty(q.Speaker), OrEmpty(q.Channel))
 	}
-	q.record.Speaker, q.record.Channel, q.record.Time = orEmpty(q.Speaker), orEmpty(q.Channel), q.message.Time
+	q.record.Speaker, q.record.Channel, q.record.Time = OrEmpty(q.Speaker), OrEmpty(q.Channel), q.message.Time
 	return nil
 }
 

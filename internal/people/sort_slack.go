@@ -59,7 +59,7 @@ func (s *sorter) byWriter(q *Quote, role Role) *verdict {
 
 // byStoredSpeaker goes by the speaker that came with the quote, when there is no message to check it against.
 func (s *sorter) byStoredSpeaker(q *Quote, role Role) *verdict {
-	speaker := strings.TrimPrefix(orEmpty(q.Speaker), "@")
+	speaker := strings.TrimPrefix(OrEmpty(q.Speaker), "@")
 	folded := evidence.Fold(speaker)
 	who := s.only(func(who *side) bool {
 		return slices.ContainsFunc(who.names, func(name string) bool { return evidence.Holds(folded, evidence.Fold(name)) }) ||
@@ -130,7 +130,7 @@ func (s *sorter) byCircumstance(q *Quote, role Role) *verdict {
 }
 
 func (s *sorter) byChannel(q *Quote) *verdict {
-	channel := channelKey(orEmpty(q.Channel))
+	channel := channelKey(OrEmpty(q.Channel))
 	if who := s.only(func(who *side) bool { return slices.Contains(who.channels, channel) }); who != nil {
 		return who.takes(evidence.Likely, "It is from #%s, where you placed %s", channel, who.name)
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"quoth/internal/entry"
+	"quoth/internal/render"
 )
 
 // Source is a conversation from which a person is known.
@@ -66,4 +67,16 @@ func (b *Book) isArchived(source string) bool {
 		}
 	}
 	return false
+}
+
+// Backing says in words what the source rests on.
+func (s Source) Backing() string {
+	var parts []string
+	if s.Quotes > 0 {
+		parts = append(parts, render.Plural(s.Quotes, "quote"))
+	}
+	if s.Messages > 0 {
+		parts = append(parts, render.Plural(s.Messages, "message"))
+	}
+	return cmp.Or(strings.Join(parts, ", "), "imported, not checked")
 }

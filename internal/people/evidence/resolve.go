@@ -102,11 +102,7 @@ func (s *setting) decide(mention *Mention, people []*Known) {
 		if c.Account == "" {
 			c.weight = stranger // someone outside Slack leaves no trace in it, so silence says nothing
 		}
-		for _, account := range person.Accounts {
-			if weight, clue := s.weigh(account); weight > c.weight && Workspace(account) == Workspace(c.Account) {
-				c.Account, c.weight, c.Clue = account, weight, clue
-			}
-		}
+		s.weighAccounts(c, person.Accounts)
 		total += c.weight
 	}
 	slices.SortFunc(mention.Candidates, func(a, b Candidate) int {
@@ -119,6 +115,23 @@ func (s *setting) decide(mention *Mention, people []*Known) {
 		mention.Confidence = Strong
 	default:
 		mention.Confidence = Likely
+	}
+}
+
+// weighAccounts sums a candidate's accounts in this workspace, and names one only if it stands out.
+func (s *setting) weighAccounts(c *Candidate, accounts []string) {
+	most := 0.0
+	for _, account := range accounts {
+		if Workspace(account) != Workspace(s.message.Poster) {
+			continue
+		}
+		weight, clue := s.weigh(account)
+		if c.weight += weight; weight > most {
+			most, c.Account, c.Clue = weight, account, clue
+		}
+	}
+	if most < leastOdds*(c.weight-most) {
+		c.Account = ""
 	}
 }
 

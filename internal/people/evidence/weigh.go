@@ -38,6 +38,8 @@ const (
 	stranger = 2e-5
 	// leastOdds is how far the best candidate must outweigh all others together.
 	leastOdds = 40
+	// threadFocus favours a thread's own people over the rest of its channel. It is a judgement, not a fit.
+	threadFocus = 4
 	// neighbours is how many messages on either side count as the conversation around one.
 	neighbours = 20
 )
@@ -95,10 +97,11 @@ func (s *setting) weigh(account string) (total float64, best Clue) {
 		}
 	}
 	own, all := s.posts[pair{account, here}], s.posts[pair{"", here}]
-	add(SpokeBefore, shareBefore*s.before[account])
-	add(SpokeAfter, shareAfter*s.after[account])
-	if s.message.Root != "" && best != "" {
-		best = InThread
+	if before, after := shareBefore*s.before[account], shareAfter*s.after[account]; s.message.Root != "" {
+		add(InThread, threadFocus*(before+after))
+	} else {
+		add(SpokeBefore, before)
+		add(SpokeAfter, after)
 	}
 	add(ActiveHere, shareHereLately*share(own, all, 2)+shareHere*share(own, all, 30))
 	if s.speaker != "" {

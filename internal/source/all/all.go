@@ -9,6 +9,7 @@ import (
 	"quoth/internal/source/gemini"
 	"quoth/internal/source/opencode"
 	"quoth/internal/source/pi"
+	"quoth/internal/source/slack"
 )
 
 // Sources returns the sources in the order in which they are asked to claim a file.
@@ -20,5 +21,6 @@ func Sources() source.Set {
 		pi.Source{},
 		cursor.Source{},
 		gemini.Source{},
+		slack.Source{},
 	}
 }

@@ -1,0 +1,196 @@
+package history
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"quoth/internal/archive"
+	"quoth/internal/entry"
+	"quoth/internal/index"
+	"quoth/internal/ingest"
+	"quoth/internal/people"
+	"quoth/internal/people/evidence"
+	"quoth/internal/source"
+	"quoth/internal/source/slack"
+	"quoth/internal/sqlite"
+)
+
+// People opens the people and quotes as they are now.
+func (h *History) People(ctx context.Context) (*people.Book, error) {
+	return people.Open(&peopleStore{h, ctx})
+}
+
+// peopleStore is a people.Store.
+type peopleStore struct {
+	*History
+	ctx context.Context //nolint:containedctx // a book lives for one command or request
+}
+
+func (s *peopleStore) Origins() []string { return s.Sources.Origins() }
+
+func (s *peopleStore) Journal() ([]people.Decision, error) { return ingest.PeopleJournal(s.Archive) }
+
+func (s *peopleStore) Append(length int, body []byte) error {
+	decision, err := archive.NewDecision(people.DecisionKind, json.RawMessage(body))
+	if err != nil {
+		return err
+	}
+	return s.Archive.Decide(people.DecisionKind, func(soFar []archive.Decision) ([]archive.Decision, error) {
+		if len(soFar) != length {
+			return nil, people.ErrStale
+		}
+		return []archive.Decision{decision}, nil
+	})
+}
+
+func (s *peopleStore) Conversations() (map[string]string, error) {
+	titles := map[string]string{}
+	return titles, s.query("SELECT key, title FROM conversation", func(row *sqlite.Row) {
+		titles[row.ColumnText(0)] = row.ColumnText(1)
+	})
+}
+
+func (s *peopleStore) query(sql string, visit func(*sqlite.Row), args ...any) error {
+	return s.Index.Read(s.ctx, func(conn *sqlite.Conn) error {
+		return conn.Query(sql, args, func(row *sqlite.Row) error {
+			visit(row)
+			return nil
+		})
+	})
+}
+
+// Accounts are those that the exports list, and those known only from their messages.
+func (s *peopleStore) Accounts() ([]evidence.Account, error) {
+	users, err := s.slackUsers()
+	if err != nil {
+		return nil, err
+	}
+	accounts := map[string]evidence.Account{}
+	for id, u := range users {
+		if !u.Bot {
+			accounts[id] = evidence.Account{ID: id, Name: u.Name, FirstName: u.FirstName, Nickname: u.Nickname, Handle: u.Handle, Email: u.Email}
+		}
+	}
+	err = s.query(`SELECT k.account, k.speaker, t.key, t.posts FROM (
+			SELECT c.key, e.class, sum(NOT instr(e.native, '#')) AS posts FROM conversation c JOIN entry e ON e.conversation = c.id
+			WHERE c.origin = ? AND e.copy_of IS NULL GROUP BY c.id, e.class) t
+		JOIN class k ON k.id = t.class WHERE k.account <> '' AND k.kind = 'user' ORDER BY k.speaker`, func(row *sqlite.Row) {
+		id := row.ColumnText(0)
+		a := accounts[id]
+		if a.ID = id; a.Name == "" || a.Name == evidence.User(id) {
+			a.Name = row.ColumnText(1)
+		}
+		if posts := row.ColumnInt(3); posts > 0 {
+			if a.Posts == nil {
+				a.Posts = map[string]int{}
+			}
+			a.Posts[row.ColumnText(2)] += posts
+		}
+		accounts[id] = a
+	}, entry.SlackOrigin)
+	return slices.Collect(maps.Values(accounts)), err
+}
+
+// slackUsers reads every archived list of users. The newest has the last word.
+func (s *peopleStore) slackUsers() (map[string]slack.User, error) {
+	var lists []archive.Generation
+	ids, err := index.Collect(s.ctx, s.Index, sqlite.FirstInt,
+		"SELECT id FROM source WHERE reader = ? AND claim ->> 'role' IN (SELECT value FROM json_each(?))", entry.SlackOrigin, slack.RolesWithUsers())
+	for _, id := range ids {
+		g, failure := s.Archive.Generation(id)
+		lists, err = append(lists, g), errors.Join(err, failure)
+	}
+	slices.SortFunc(lists, func(a, b archive.Generation) int {
+		return cmp.Or(a.Modified.Compare(b.Modified), cmp.Compare(a.Locator, b.Locator), cmp.Compare(a.Number, b.Number))
+	})
+	users := map[string]slack.User{}
+	for _, g := range lists {
+		content, failure := io.ReadAll(s.Archive.Content(g))
+		if !errors.Is(failure, archive.ErrDamaged) { // which verify reports
+			err = errors.Join(err, failure)
+		}
+		for _, u := range slack.Users(source.File{Context: g.Context}, content) {
+			u.Email = cmp.Or(u.Email, users[u.Account].Email)
+			users[u.Account] = u
+		}
+	}
+	return users, err
+}
+
+func (s *peopleStore) SlackMessages() ([]*evidence.Message, error) {
+	return s.messages(index.EntryQuery{Filter: index.Filter{Origins: []string{entry.SlackOrigin}}}, Listed)
+}
+
+func (s *peopleStore) Messages(ids []string) (map[string]*evidence.Message, error) {
+	titles, err := s.Conversations()
+	if err != nil {
+		return nil, err
+	}
+	natives, asked := map[string][]string{}, map[string][]string{}
+	for _, text := range ids {
+		if id, err := entry.ParseID(text); err == nil {
+			conversation := archivedAs(id, titles)
+			natives[conversation] = append(natives[conversation], id.Native)
+			asked[conversation+":"+id.Native] = append(asked[conversation+":"+id.Native], text)
+		}
+	}
+	found := map[string]*evidence.Message{}
+	for conversation, wanted := range natives {
+		q := index.EntryQuery{Filter: index.Filter{Conversation: conversation}, Copies: index.AllCopies}
+		q.Where.And("e.alias IS NULL AND substr(e.native, 1, instr(e.native || '#', '#') - 1) IN (SELECT value FROM json_each(?))", wanted)
+		messages, err := s.messages(q, WithText)
+		if err != nil {
+			return nil, err
+		}
+		for _, m := range messages {
+			for _, text := range asked[m.ID] {
+				found[text] = m
+			}
+		}
+	}
+	return found, nil
+}
+
+// archivedAs finds a message's conversation. A shared Slack channel has one id in several workspaces.
+func archivedAs(id entry.ID, titles map[string]string) string {
+	conversation := id.Conversation()
+	if _, ok := titles[conversation]; ok || id.Origin != entry.SlackOrigin {
+		return conversation
+	}
+	channel, other := id.Session[strings.IndexByte(id.Session, ':'):], ""
+	for key := range titles {
+		if strings.HasSuffix(key, channel) && strings.HasPrefix(key, entry.SlackOrigin+":") && (other == "" || key < other) {
+			other = key
+		}
+	}
+	return cmp.Or(other, conversation)
+}
+
+// messages gathers entries into the messages that they are parts of.
+func (s *peopleStore) messages(q index.EntryQuery, depth Depth) (all []*evidence.Message, err error) {
+	titles := map[string]string{}
+	err = s.query("SELECT key, title FROM conversation WHERE key = ?1 OR ?1 = '' AND origin = ?2", func(row *sqlite.Row) {
+		titles[row.ColumnText(0)] = row.ColumnText(1)
+	}, q.Conversation, entry.SlackOrigin)
+	if err != nil {
+		return nil, err
+	}
+	byID := map[string]*evidence.Message{}
+	err = s.Each(s.ctx, q, depth, func(e *entry.Entry) error {
+		id := e.Conversation + ":" + e.Native
+		m := byID[id]
+		if m == nil {
+			m = &evidence.Message{ID: id, Conversation: e.Conversation, Channel: titles[e.Conversation], Time: e.Time}
+			byID[id], all = m, append(all, m)
+		}
+		people.AddEntry(m, e)
+		return nil
+	})
+	return all, err
+}
