@@ -13,7 +13,7 @@ func (p *Printer) block(b block, tone Style, indent int) []string {
 	case typed, sentence:
 		lines = t.paintEach(tone, Wrap(text, p.room(indent, readableWidth)))
 	case output:
-		lines = t.paintEach(tone, chop(text, p.room(indent, 0)))
+		lines = t.paintEach(tone, Wrap(text, p.room(indent, 0)))
 	case command:
 		lines = hang(t.Paint(Dim, "$ "), t.paintEach(tone.With(Cyan), Wrap(text, p.room(indent+2, 0))))
 	case patch:
@@ -38,23 +38,7 @@ func (t Terminal) patch(text string, width int) []string {
 			sign, line = line[:1], line[1:]
 			style = map[string]Style{"+": Green, "-": Red}[sign]
 		}
-		lines = append(lines, t.paintEach(style, hang(sign, chop(line, width)))...)
-	}
-	return lines
-}
-
-// chop is Wrap for text whose spacing matters: it breaks at the edge, and drops nothing.
-func chop(text string, width int) []string {
-	if width <= 0 {
-		return strings.Split(text, "\n")
-	}
-	var lines []string
-	for line := range strings.SplitSeq(text, "\n") {
-		line = expandTabs(line)
-		for head := fitting(line, width); head != "" && len(head) < len(line); head = fitting(line, width) {
-			lines, line = append(lines, head), line[len(head):]
-		}
-		lines = append(lines, line)
+		lines = append(lines, t.paintEach(style, hang(sign, Wrap(line, width)))...)
 	}
 	return lines
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/base64"
 	"slices"
 	"strings"
+	"unicode"
 
 	"quoth/internal/entry"
 )
@@ -94,7 +95,7 @@ func mediaNotice(e *entry.Entry) string {
 	d := detailOf(e)
 	words := []string{cmp.Or(e.Subtype, "attachment"), d.Title}
 	if d.Media != nil {
-		words = append(words, d.Media.Type)
+		words = append(words, strings.TrimPrefix(d.Media.Type, e.Subtype+"/"))
 		if d.Media.Base64 != "" {
 			words = append(words, Size(base64.StdEncoding.DecodedLen(len(d.Media.Base64))))
 		}
@@ -111,26 +112,36 @@ func factLines(facts []entry.Fact) string {
 }
 
 // titleOf says what an entry is about, where its label does not.
-func titleOf(e *entry.Entry) string {
-	d := detailOf(e)
-	title := Line(d.Title)
-	if title == Line(d.Command) || e.Text == "" && e.Kind == entry.User {
-		title = ""
-	}
-	switch e.Kind {
-	case entry.ToolUse:
-		return strings.TrimSpace(Line(e.Tool) + " " + title)
-	case entry.Thinking:
+func titleOf(e *entry.Entry, at step) string {
+	subject := subjectOf(e)
+	switch {
+	case e.Kind == entry.ToolUse && subject == Line(detailOf(e).Command):
+		return Line(e.Tool)
+	case e.Kind == entry.ToolUse:
+		return joinPresent([]string{Line(e.Tool), subject}, ": ")
+	case e.Kind == entry.Thinking && e.Text == "":
+		return "thinking, not recorded"
+	case e.Kind == entry.Thinking:
 		return "thinking"
-	case entry.User, entry.Assistant, entry.Unknown:
-		return title
-	case entry.ToolResult:
-		return cmp.Or(title, subtypeWords(e))
+	case e.Kind == entry.User && e.Text == "":
+		return ""
+	case e.Kind == entry.ToolResult:
+		return cmp.Or(subject, at.answers, subtypeWords(e))
+	case e.Kind.IsMessage(), e.Kind == entry.Unknown, e.IsBoundary(), e.Subtype == entry.Decision:
+		return subject
+	case strings.Contains(subject, " ") && unicode.IsUpper(rune(subject[0])):
+		return subject // a phrase, which says more than the subtype
 	}
-	if e.IsBoundary() || e.Subtype == entry.Decision {
-		return title
+	return joinPresent([]string{subtypeWords(e), subject}, ": ")
+}
+
+// subjectOf is the reader's title for an entry, with a path in the project made relative.
+func subjectOf(e *entry.Entry) string {
+	title := detailOf(e).Title
+	if rest, inProject := strings.CutPrefix(title, e.Project); inProject && len(e.Project) > 1 && strings.IndexAny(rest, `/\`) == 0 {
+		title = rest[1:]
 	}
-	return joinPresent([]string{subtypeWords(e), title}, ": ")
+	return Line(title)
 }
 
 func subtypeWords(e *entry.Entry) string {
@@ -145,7 +156,7 @@ func marksOf(e *entry.Entry) []string {
 		word    string
 	}{
 		{e.Kind == entry.User && e.Subtype == entry.Reply, "reply to a tool call"},
-		{e.Flags.Has(entry.Failed), "failed"},
+		{e.Flags.Has(entry.Failed) && e.Subtype != entry.Decision, "failed"},
 		{e.Flags.Has(entry.CutOff), "cut off"},
 		{e.Flags.Has(entry.Edit), "edited"},
 		{e.Flags.Has(entry.Abandoned), "abandoned"},

@@ -12,7 +12,7 @@ func Gist(e *entry.Entry) string {
 	for _, mark := range marksOf(e) {
 		parts = append(parts, "("+mark+")")
 	}
-	title := titleOf(e)
+	title := titleOf(e, step{})
 	if title == "" && e.Text == "" {
 		title = subtypeWords(e)
 	}

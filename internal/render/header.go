@@ -18,16 +18,16 @@ func (p *Printer) continues(e *entry.Entry) bool {
 	return false
 }
 
-func (p *Printer) header(e *entry.Entry) string {
+func (p *Printer) header(e *entry.Entry, at step) string {
 	t := p.view.Terminal
 	label := t.Label(&e.Class)
 	if isBackground(e) {
 		label = t.Paint(Dim, Line(e.Label()))
 	}
-	title := t.Paint(Dim, titleOf(e))
+	title := t.Paint(Dim, titleOf(e, at))
 	if e.Kind == entry.ToolUse {
 		tool := Line(e.Tool)
-		title = t.Paint(Dim, "→ ") + t.Paint(Bold, tool) + strings.TrimPrefix(titleOf(e), tool)
+		title = t.Paint(Dim, "→ ") + t.Paint(Bold, tool) + strings.TrimPrefix(titleOf(e, at), tool)
 	}
 	parts := []string{label, t.Paint(Dim, p.clock(e)), title}
 	if d := detailOf(e).Duration; d > 0 {
@@ -39,20 +39,22 @@ func (p *Printer) header(e *entry.Entry) string {
 	return joinPresent(parts, "  ")
 }
 
-// inline moves a short body up beside the label, since a long log holds thousands of small events.
-func (p *Printer) inline(header string, b body, depth int) (string, body) {
-	if len(b) != 1 || b[0].form != typed && b[0].form != listing || strings.Contains(b[0].text, "\n") {
+// runIn joins a small event into one paragraph with its label, since a long log holds thousands of them.
+func (p *Printer) runIn(header string, e *entry.Entry, b body) (string, body) {
+	if !isBackground(e) && e.Kind != entry.Error && e.Kind != entry.Unknown {
 		return header, b
 	}
-	room := p.room(2*depth+2, 0)
-	if room == 0 {
-		room = 2 * readableWidth
+	var pieces []string
+	for _, block := range b {
+		if block.form != listing && (len(block.text) > 2*readableWidth || strings.Contains(block.text, "\n")) {
+			return header, b
+		}
+		pieces = append(pieces, strings.Split(block.text, "\n")...)
 	}
-	joined := header + "  " + p.view.Terminal.Paint(Dim, "· ") + Line(b[0].text)
-	if Width(joined) > room {
-		return header, b
+	for _, piece := range pieces {
+		header += p.view.Terminal.Paint(toneOf(e), " · "+Line(piece))
 	}
-	return joined, nil
+	return header, nil
 }
 
 // clock is the time of day, with the date when that has changed.

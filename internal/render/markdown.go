@@ -37,9 +37,9 @@ func (m *Markdown) Print(e *entry.Entry) error {
 		m.heading("## " + step.segment)
 	}
 	if step.turn != "" && e.Origin != entry.SlackOrigin {
-		m.heading("### " + step.turn)
+		m.heading("### " + literal(step.turn))
 	}
-	if m.view.Shows(e) {
+	if m.view.Shows(e) && !m.view.omits(e) {
 		m.item(e, step)
 	}
 	return m.Finish()
@@ -64,7 +64,7 @@ func (m *Markdown) item(e *entry.Entry, at step) {
 	// A list can only go down one level at a time.
 	m.depth = min(at.depth, m.depth+1)
 	indent := spaces(2 * m.depth)
-	m.out.WriteString(indent + "- " + m.header(e) + "\n")
+	m.out.WriteString(indent + "- " + m.header(e, at) + "\n")
 	for i, b := range m.view.bodyOf(e, at) {
 		lines := m.block(b)
 		if (b.form == typed || b.form == prose) && (i > 0 || !opensPlainly(lines[0])) {
@@ -79,9 +79,9 @@ func (m *Markdown) item(e *entry.Entry, at step) {
 	}
 }
 
-func (m *Markdown) header(e *entry.Entry) string {
+func (m *Markdown) header(e *entry.Entry, at step) string {
 	label := strings.NewReplacer(`\[`, "[", `\]`, "]").Replace(literal(e.Label()))
-	parts := []string{"**" + label + "**", FullTime(e.Time, m.view.Zone), literal(titleOf(e))}
+	parts := []string{"**" + label + "**", FullTime(e.Time, m.view.Zone), literal(titleOf(e, at))}
 	for _, mark := range marksOf(e) {
 		parts = append(parts, "*"+mark+"*")
 	}

@@ -26,7 +26,7 @@ type Printer struct {
 	outline outline
 
 	started bool
-	compact bool // the last entry took one line
+	last    shape
 	depth   int
 	day     string
 	speaker string // the label and marks over the last chat message
@@ -54,7 +54,7 @@ func (p *Printer) Print(e *entry.Entry) error {
 		p.day = Date(e.Time, p.view.Zone)
 		p.heading("─", Dim, step.turn, formatTime(e.Time, p.view.Zone, "Mon 2 Jan 2006"))
 	}
-	if p.view.Shows(e) {
+	if p.view.Shows(e) && !p.view.omits(e) {
 		p.entry(e, step)
 	} else {
 		p.outline.activity.note(e)
@@ -90,44 +90,33 @@ func (p *Printer) heading(rule string, style Style, left, right string) {
 	if p.view.Terminal.Width > 0 {
 		width = p.room(0, readableWidth)
 	}
-	ends := rule + rule
+	left, ends := Truncate(left, width-8), rule+rule
 	if right != "" && Width(left+right)+10 <= width {
 		ends = " " + right + " " + ends
 	}
 	middle := strings.Repeat(rule, max(width-Width(left+ends)-4, 0))
 	paint := p.view.Terminal.Paint
 	p.out.WriteString(paint(style, rule+rule+" ") + paint(Bold, left) + paint(style, " "+middle+ends) + "\n")
-	p.speaker, p.compact, p.depth = "", false, 0
+	p.speaker, p.last, p.depth = "", fullShape, 0
 }
 
 func (p *Printer) activity() {
 	if text := p.outline.activity.take(); text != "" {
 		p.gap(0)
-		p.hanging(p.view.Terminal.Paint(Dim, "⋯ "), Dim, text, p.room(2, readableWidth))
+		p.lines("", Dim, hang("⋯ ", Wrap(text, p.room(2, readableWidth))))
 	}
-}
-
-func (p *Printer) hanging(first string, style Style, text string, width int) {
-	lines := Wrap(text, width)
-	p.lines(first, style, lines[:1])
-	p.lines("  ", style, lines[1:])
 }
 
 func (p *Printer) entry(e *entry.Entry, at step) {
 	p.activity()
-	depth := at.depth
-	margin, body := p.margin(depth), p.view.bodyOf(e, at)
-	header, compact := p.header(e), false
-	if !e.Kind.IsMessage() || e.Kind == entry.Thinking && len(body) == 0 {
-		header, body = p.inline(header, body, depth)
-		compact = len(body) == 0 && e.Kind != entry.ToolUse
-	}
-	follows := e.Kind == entry.ToolResult || e.Kind == entry.Progress || e.Kind == entry.Hook
-	if depth != p.depth || !follows && (!compact || !p.compact) {
+	depth, continues := at.depth, p.continues(e)
+	margin := p.margin(depth)
+	header, body := p.runIn(p.header(e, at), e, p.view.bodyOf(e, at))
+	if apart := p.standsApart(e, body); depth != p.depth || apart && (!continues || e.Kind != entry.User) {
 		p.gap(min(depth, p.depth))
 	}
-	p.started, p.compact, p.depth = true, compact, depth
-	if !p.continues(e) {
+	p.started, p.depth = true, depth
+	if !continues {
 		lines := Wrap(header, p.room(2*depth+2, 0))
 		p.lines(margin, Plain, lines[:1])
 		p.lines(margin+"  ", Plain, lines[1:])
@@ -142,6 +131,30 @@ func (p *Printer) entry(e *entry.Entry, at step) {
 	for _, b := range body {
 		p.lines(margin+gutter, Plain, p.block(b, toneOf(e), 2*depth+2))
 	}
+}
+
+// shape is how an entry sits among its neighbours.
+type shape int
+
+const (
+	fullShape  shape = iota
+	smallShape       // an event that is all label
+	callShape        // a call, and any small events since
+)
+
+// standsApart reports whether a blank line goes before an entry. Small events huddle, and a result stays by its call.
+func (p *Printer) standsApart(e *entry.Entry, b body) bool {
+	last := p.last
+	switch {
+	case e.Kind == entry.ToolUse:
+		p.last = callShape
+		return true
+	case len(b) == 0 && isBackground(e):
+		p.last = max(last, smallShape)
+		return last == fullShape
+	}
+	p.last = fullShape
+	return last != callShape || e.Kind != entry.ToolResult && e.Kind != entry.Progress
 }
 
 func (p *Printer) margin(depth int) string {

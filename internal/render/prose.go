@@ -33,7 +33,7 @@ func (p pen) codeBlock(code passage) []string {
 	text := strings.Join(code.lines, "\n")
 	indent := min(code.indent, tabWidth)
 	width := p.code - indent - 2
-	lines := p.paintEach(p.tone.With(Cyan), chop(text, width))
+	lines := p.paintEach(p.tone.With(Cyan), Wrap(text, width))
 	if code.language == "diff" {
 		lines = p.patch(text, width-1)
 	}

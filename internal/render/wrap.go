@@ -6,7 +6,10 @@ import (
 	"quoth/internal/ansi"
 )
 
-const tabWidth = 4
+const (
+	tabWidth = 4
+	tabStop  = 8
+)
 
 // Wrap breaks safe text into lines of at most width cells, between words where it can.
 // A style that crosses a break is closed and reopened. With no width, only the text's own breaks are used.
@@ -84,7 +87,10 @@ func expandTabs(line string) string {
 		text, tabbed := strings.CutSuffix(piece, "\t")
 		out.WriteString(text)
 		if used += Width(text); tabbed {
-			gap := tabWidth - used%tabWidth
+			gap := tabWidth // an indent
+			if text != "" {
+				gap = tabStop - used%tabStop // a column
+			}
 			out.WriteString(spaces(gap))
 			used += gap
 		}
