@@ -93,7 +93,7 @@ func (db chat) load(messages []blob, batch *rows.Batch) (lines []rows.Line, err 
 		}
 		if said := jsonl.Parse([]byte(data)); said.Get("role").IsString() {
 			batch.Place.Directory = cmp.Or(batch.Place.Directory, workspaceIn(said.Get("content").Str()))
-			lines = append(lines, rows.Line{Key: key, Version: 1, Row: rows.Value([]byte(data), false)})
+			lines = append(lines, rows.Line{Key: key, Version: 1, Row: rows.Value([]byte(data))})
 		}
 	}
 	return lines, nil

@@ -11,23 +11,25 @@ import (
 
 // addFields adds a row that is made of the listed fields of an object.
 func addFields(batch *rows.Batch, key string, object jsonl.Value, fields []string) error {
-	kept, version := map[string]any{}, entry.NameOf(key)
+	kept := map[string]json.RawMessage{}
 	for _, name := range fields {
 		if value := object.Get(name); value.Exists() {
-			kept[name], version = json.RawMessage(withoutSecrets(nil, value)), version.With(uint64(entry.NameOf(name, value.Text())))
+			kept[name] = withoutSecrets(nil, value)
 		}
 	}
-	if !batch.Wants(key, version) {
-		return nil
+	row, err := json.Marshal(kept)
+	version := entry.NameOf(string(row))
+	if err != nil || !batch.Wants(key, version) {
+		return err
 	}
-	return batch.Add(rows.Line{Key: key, Version: version, Row: kept})
+	return batch.Add(rows.Line{Key: key, Version: version, Row: row})
 }
 
-func scrub(raw []byte) any {
+func scrub(raw []byte) json.RawMessage {
 	if value := jsonl.Parse(raw); value.IsObject() {
 		raw = withoutSecrets(nil, value)
 	}
-	return rows.Value(raw, false)
+	return rows.Value(raw)
 }
 
 // withoutSecrets appends a value, less any text in it whose field is named like a key or a token.
@@ -37,8 +39,7 @@ func withoutSecrets(out []byte, value jsonl.Value) []byte {
 		out = append(out, '{')
 		for name, member := range value.Members() {
 			if !member.IsString() || !rows.IsSecret(name) {
-				quoted, _ := json.Marshal(name) // a string always encodes
-				out = append(withoutSecrets(append(append(out, quoted...), ':'), member), ',')
+				out = append(withoutSecrets(append(append(out, rows.Quote(name)...), ':'), member), ',')
 			}
 		}
 		return append(bytes.TrimSuffix(out, []byte(",")), '}')
@@ -49,8 +50,7 @@ func withoutSecrets(out []byte, value jsonl.Value) []byte {
 		}
 		return append(bytes.TrimSuffix(out, []byte(",")), ']')
 	case !json.Valid(value.Raw()):
-		quoted, _ := json.Marshal(value.Text())
-		return append(out, quoted...)
+		return append(out, rows.Quote(value.Text())...)
 	}
 	return append(out, value.Raw()...)
 }

@@ -130,8 +130,8 @@ func (r *reader) userMessage(w *compose.Writer, content jsonl.Value) {
 }
 
 func (r *reader) userText(w *compose.Writer, text string, alone bool) {
-	if workspace, listed := compose.Between(text, "**Workspace Directories:**\n  - ", "\n"); listed {
-		r.notePath(w.Out, workspace)
+	if about := w.Out.About(""); about.Directory == "" && strings.HasPrefix(text, "<session_context>") {
+		about.Directory, _ = compose.Between(text, "**Workspace Directories:**\n  - ", "\n")
 	}
 	command, isShell := compose.Between(text, shellOpening, shellMiddle)
 	switch trimmed := strings.TrimSpace(text); {

@@ -61,7 +61,9 @@ func (r *reader) Read(record *source.Record, out *source.Output) {
 
 func (r *reader) header(w compose.Writer, header jsonl.Value) {
 	r.ProjectHash = cmp.Or(header.Get("projectHash").Str(), r.ProjectHash)
-	r.notePath(w.Out, header.Get("directories").At(0).Str())
+	if about := w.Out.About(""); about.Directory == "" && header.Get("kind").Is("subagent") {
+		about.Directory = header.Get("directories").At(0).Str()
+	}
 	if r.claim.Thread == "" {
 		w.Out.About("").SetTitle(header.Get("summary").Str(), source.GeneratedTitle)
 	}

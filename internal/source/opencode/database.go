@@ -2,6 +2,7 @@ package opencode
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
@@ -38,13 +39,15 @@ func (db database) sql(s schema, query string) string {
 		"MESSAGE_ORDER", s.messageOrder, "PART_ORDER", s.partOrder).Replace(query)
 }
 
-// A session's row is not touched while a reply streams, so its newest messages are looked at too.
-const quickStamp = `
-SELECT id, time_updated, title, (SELECT count(*) FROM MESSAGES WHERE session_id = s.id), (
-	SELECT group_concat(stamp) FROM (
-		SELECT m.time_updated || ' ' || (SELECT count(*) || ' ' || total(time_updated) FROM PARTS WHERE message_id = m.id) stamp
-		FROM MESSAGES m WHERE m.session_id = s.id ORDER BY m.MESSAGE_ORDER DESC LIMIT 3))
-FROM SESSIONS s`
+// A session's row is not touched while a reply streams, so the newest messages of the sessions that may be
+// running are looked at too.
+const (
+	sessionStamps = `SELECT id, time_updated, title, (SELECT max(MESSAGE_ORDER) FROM MESSAGES WHERE session_id = s.id) FROM SESSIONS s`
+	runningStamps = `
+SELECT m.session_id, m.time_updated, (SELECT count(*) || ' ' || total(time_updated) FROM PARTS WHERE message_id = m.id)
+FROM (SELECT id FROM SESSIONS ORDER BY time_updated DESC, id LIMIT 32) s
+JOIN MESSAGES m ON m.rowid IN (SELECT rowid FROM MESSAGES WHERE session_id = s.id ORDER BY MESSAGE_ORDER DESC LIMIT 4)`
+)
 
 // Sessions implements rows.Store.
 func (db database) Sessions(deep bool) ([]rows.Session, error) {
@@ -56,7 +59,8 @@ func (db database) Sessions(deep bool) ([]rows.Session, error) {
 			}
 		}
 		for _, s := range db.schemas() {
-			fold(named, db.sql(s, quickStamp))
+			fold(named, db.sql(s, sessionStamps))
+			fold(stamps, db.sql(s, runningStamps))
 			if deep {
 				fold(deepStamps, db.sql(s, `SELECT id, * FROM SESSIONS`))
 				fold(deepStamps, db.sql(s, `SELECT session_id, time_updated, octet_length(data) FROM MESSAGES`))
@@ -174,7 +178,7 @@ func (db database) loadMessage(s schema, id string, line *rows.Line) error {
 		queries = append(queries, `SELECT 'blob' type, blob.* FROM MESSAGES m
 			JOIN blob_ref r ON r.session_id = m.session_id AND r.message_id = m.id JOIN blob USING (hash) WHERE m.id = ? ORDER BY hash`)
 	}
-	var all []any
+	var all []json.RawMessage
 	for _, query := range queries {
 		found, err := sqlite.Collect(db.Conn, rows.Object, db.sql(s, query), id)
 		if err != nil {

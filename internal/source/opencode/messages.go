@@ -26,7 +26,7 @@ type part struct {
 }
 
 func dataOf(row jsonl.Value) jsonl.Value {
-	if data := row.Get("data"); data.IsObject() && !row.Get("type").Is("blob") {
+	if data := row.Get("data"); data.Exists() && row.Get("session_id").Exists() {
 		return data
 	}
 	return row
@@ -34,7 +34,10 @@ func dataOf(row jsonl.Value) jsonl.Value {
 
 func newMessage(row jsonl.Value, partRows []jsonl.Value, isV2 bool) *message {
 	m := &message{Value: dataOf(row), isV2: isV2}
-	m.role = cmp.Or(row.Get("type").Str(), m.Get("role").Str(), entry.Damaged)
+	m.role = cmp.Or(row.Get("type").Str(), m.Get("role").Str())
+	if !m.IsObject() {
+		m.role = entry.Damaged
+	}
 	for _, block := range m.Get("content").Items() {
 		m.parts = append(m.parts, part{block, block.Get("type").Str()})
 	}
@@ -86,6 +89,11 @@ func (r *reader) message(w *compose.Writer, m *message) {
 		}
 	case "compaction":
 		compaction(w, m)
+	case entry.Damaged:
+		w.Unknown(m.role)
+		for _, p := range m.parts {
+			w.Next().Event(p.kind, source.Flatten(p.Value)) // without its message, nobody can be named as its author
+		}
 	case "idle":
 		w.Bookkeeping(m.role, m.Get("outcome").Str())
 	default:

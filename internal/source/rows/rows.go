@@ -6,8 +6,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
-	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -62,9 +60,10 @@ type Line struct {
 	Place
 	// Context is what else the store says that the row cannot be read without.
 	Context map[string]any `json:"context,omitempty"`
-	Row     any            `json:"row,omitempty"`
+	// Row is JSON with no line break in it, as Object and Value give.
+	Row json.RawMessage `json:"row,omitempty"`
 	// Parts are the rows of other tables that belong to this one.
-	Parts []any `json:"parts,omitempty"`
+	Parts []json.RawMessage `json:"parts,omitempty"`
 	// Files take the place of Row and Parts in a store that is a folder.
 	Files []File `json:"files,omitempty"`
 	// Deleted lists keys that the store no longer has.
@@ -91,81 +90,6 @@ func PlaceOf(session string, parentOf func(session string) (string, error)) (Pla
 	}
 	return place, nil
 }
-
-// Batch collects what is new in one session.
-type Batch struct {
-	// Place and Context apply to the lines added after they are set.
-	Place   Place
-	Context map[string]any
-
-	store    string
-	archived map[string]entry.Name
-	present  map[string]bool
-	lines    bytes.Buffer
-}
-
-// NewBatch starts a batch that follows the lines archived so far.
-func NewBatch(store string, archived []byte) *Batch {
-	b := &Batch{store: store, archived: map[string]entry.Name{}, present: map[string]bool{}}
-	for line := range bytes.Lines(archived) {
-		// A row's key and version come first, so its content need not be parsed.
-		if opening, _, ok := bytes.Cut(line, []byte(`,"session":`)); ok && bytes.Contains(opening, []byte(`"key":`)) {
-			line = append(slices.Clip(opening), '}')
-		}
-		var known Line
-		if json.Unmarshal(line, &known) == nil && known.Key != "" {
-			b.archived[known.Key] = known.Version
-		}
-		for _, key := range known.Deleted {
-			delete(b.archived, key)
-		}
-	}
-	return b
-}
-
-// Wants notes that the store has a row, and reports whether this version of it has yet to be archived.
-func (b *Batch) Wants(key string, version entry.Name) bool {
-	b.present[key] = true
-	known, ok := b.archived[key]
-	return !ok || known != version
-}
-
-// Has reports whether some version of a row is archived.
-func (b *Batch) Has(key string) bool {
-	_, ok := b.archived[key]
-	return ok
-}
-
-// IsFirst reports whether nothing of the session is archived.
-func (b *Batch) IsFirst() bool { return len(b.archived) == 0 }
-
-// Add appends a line.
-func (b *Batch) Add(line Line) error {
-	line.Store, line.Place = b.store, b.Place
-	if line.Context == nil {
-		line.Context = b.Context
-	}
-	encoder := json.NewEncoder(&b.lines)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(line); err != nil {
-		return fmt.Errorf("export row %s: %w", line.Key, err)
-	}
-	return nil
-}
-
-// NoteDeleted adds a line for the archived rows of a table that Wants was not asked about.
-func (b *Batch) NoteDeleted(table string) error {
-	gone := slices.DeleteFunc(slices.Sorted(maps.Keys(b.archived)), func(key string) bool {
-		return b.present[key] || !strings.HasPrefix(key, table+"/")
-	})
-	if len(gone) == 0 {
-		return nil
-	}
-	return b.Add(Line{Deleted: gone})
-}
-
-// Bytes are the lines that were added.
-func (b *Batch) Bytes() []byte { return b.lines.Bytes() }
 
 // Locator names the archived item that holds the rows of a session.
 func Locator(store, session string) string { return store + "#" + entry.CleanID(session) }

@@ -2,16 +2,12 @@ package rows
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"net/url"
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/ncruces/go-sqlite3"
@@ -143,74 +139,4 @@ func explain(err error) error {
 		return fmt.Errorf("%w (%w)", ErrSchema, err)
 	}
 	return err
-}
-
-// Stamps folds the results of queries into stamps. The first column of each is a session.
-type Stamps map[string]entry.Name
-
-// Fold runs a query and mixes each row into the stamp of its session.
-func (s Stamps) Fold(db *SQLite, query string) error {
-	return db.Query(query, nil, func(row *sqlite.Row) error {
-		s[row.ColumnText(0)] += Digest(row)
-		return nil
-	})
-}
-
-// List gives the sessions that are named, in order.
-func List(named, stamps, deep Stamps) []Session {
-	sessions := make([]Session, 0, len(named))
-	for _, id := range slices.Sorted(maps.Keys(named)) {
-		sessions = append(sessions, Session{ID: id, Stamp: named[id] + stamps[id], Deep: deep[id]})
-	}
-	return sessions
-}
-
-// Digest hashes the columns of a row.
-func Digest(row *sqlite.Row) entry.Name {
-	digest := entry.NameOf("row")
-	for i := range row.ColumnCount() {
-		digest = digest.With(uint64(entry.NameOf(row.ColumnText(i))))
-	}
-	return digest
-}
-
-// Object is a row as JSON, without any column that is named like a secret.
-func Object(row *sqlite.Row) any {
-	object := make(map[string]any, row.ColumnCount())
-	for i := range row.ColumnCount() {
-		name := row.ColumnName(i)
-		switch kind := row.ColumnType(i); {
-		case IsSecret(name):
-		case kind == sqlite3.NULL:
-			object[name] = nil
-		case kind == sqlite3.INTEGER:
-			object[name] = row.ColumnInt64(i)
-		default:
-			object[name] = Value(row.ColumnBlob(i, nil), kind == sqlite3.FLOAT)
-		}
-	}
-	return object
-}
-
-// Value is a column as JSON: itself if it is JSON, else a string, or base64 in an object if it is no text.
-func Value(column []byte, isNumber bool) any {
-	if (isNumber || bytes.HasPrefix(column, []byte("{"))) && json.Valid(column) {
-		return json.RawMessage(column)
-	}
-	file := NewFile("", column)
-	if file.Base64 != nil {
-		return map[string][]byte{"base64": column}
-	}
-	return file.Text
-}
-
-// IsSecret reports whether a column or field is named like a key or a login token.
-func IsSecret(name string) bool {
-	name = strings.ToLower(strings.ReplaceAll(name, "_", ""))
-	for _, ending := range []string{"encryptionkey", "apikey", "accesskey", "secretkey", "secret", "password", "token"} {
-		if strings.HasSuffix(name, ending) {
-			return true
-		}
-	}
-	return false
 }
