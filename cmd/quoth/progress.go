@@ -22,12 +22,17 @@ func (a *app) syncWithProgress(ctx context.Context, h *history.History, request 
 			}
 		}
 	}
-	request.OnWait = func() { a.warn("Waiting for another quoth to finish syncing.") }
+	request.OnWait = a.patientRequest().OnWait
 	report, err := h.Sync(ctx, request)
 	if drawn {
 		fmt.Fprint(a.errOut, "\r\x1b[K")
 	}
 	return report, err
+}
+
+// patientRequest waits for another process's sync, and says so.
+func (a *app) patientRequest() ingest.Request {
+	return ingest.Request{Wait: true, OnWait: func() { a.warn("Waiting for another quoth to finish syncing.") }}
 }
 
 func progressBar(p ingest.Progress, width int) string {

@@ -1,0 +1,152 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"quoth/internal/entry"
+	"quoth/internal/ingest"
+	"quoth/internal/render"
+	"quoth/internal/upkeep"
+)
+
+func init() { register(newDoctor) }
+
+func newDoctor(a *app) *cobra.Command {
+	var everything bool
+	cmd := &cobra.Command{
+		Use:     "doctor",
+		GroupID: groupKeep,
+		Short:   "Say what quoth found, what it did not understand, and what is at risk",
+		Example: "  quoth doctor",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			h, err := a.open()
+			if err != nil {
+				return err
+			}
+			lastSync := h.LastSync()
+			report, err := a.syncWithProgress(cmd.Context(), h, ingest.Request{IndexOnly: a.noSync})
+			if err != nil && !errors.Is(err, ingest.ErrBusy) {
+				return err
+			}
+			checkup, err := upkeep.Examine(cmd.Context(), h, report.Unread)
+			if err != nil {
+				return err
+			}
+			checkup.LastSync = entry.Timestamp(lastSync)
+			if a.json {
+				return render.JSON(a.out, checkup)
+			}
+			return render.Buffered(a.out, func(w io.Writer) error {
+				page := checkupPage{w, render.Detect(a.out), everything, a.zone()}
+				page.print(&checkup, lastSync, h.Config.PricesPath())
+				return nil
+			})
+		},
+	}
+	cmd.Flags().BoolVar(&everything, "all", false, "list everything, and not only the first few of each kind")
+	return cmd
+}
+
+type checkupPage struct {
+	w          io.Writer
+	terminal   render.Terminal
+	everything bool
+	zone       *time.Location
+}
+
+func (p *checkupPage) print(c *upkeep.Checkup, lastSync time.Time, pricesFile string) {
+	synced := "never before now"
+	if !lastSync.IsZero() {
+		synced = render.FullTime(lastSync, p.zone)
+	}
+	p.section(render.Bold, "Archive", []string{
+		fmt.Sprintf("%s from %s of logs, in %s of archive and %s of index", render.Plural(c.Conversations, "conversation"),
+			render.Size(c.SourceBytes), render.Size(c.ArchiveBytes), render.Size(c.IndexBytes)),
+		"Data folder  " + c.DataFolder, "Config file  " + c.ConfigFile, "Machine      " + c.Machine, "Last sync    " + synced,
+	})
+	p.printFolders(c)
+	p.section(render.Red, "Could not be read", linesOf(c.Unread, describeUnread))
+	p.section(render.Yellow, "Damaged bytes, kept as they are (`quoth cite ID --raw` shows them)", linesOf(c.Damage, func(d upkeep.DamagedBytes) string {
+		return fmt.Sprintf("%s at byte %d of %s: %s", render.Plural(d.Length, "byte"), d.Offset, d.Path, d.ID)
+	}))
+	p.section(render.Yellow, "Files that are not understood", linesOf(c.NotUnderstood, describeUnread))
+	p.section(render.Yellow, "Records of unknown kinds, kept and shown by `show --verbose`", linesOf(c.UnknownKinds, func(t upkeep.Tally) string {
+		return t.Name + ": " + render.Plural(t.Count, "record")
+	}))
+	p.section(render.Yellow, "Models with no price (add them to "+pricesFile+")", linesOf(c.Unpriced, func(t upkeep.Tally) string {
+		return t.Name + ": " + render.Plural(t.Count, "call")
+	}))
+	leftOut := linesOf(c.Forgotten, func(id string) string { return id + " is forgotten" })
+	if c.Excluded > 0 {
+		leftOut = append(leftOut, render.Plural(c.Excluded, "file")+" of excluded projects")
+	}
+	p.section(render.Bold, "Left out on purpose", leftOut)
+	if len(c.Unread)+len(c.Damage)+len(c.NotUnderstood)+len(c.UnknownKinds)+len(c.Unpriced) == 0 && c.Conversations > 0 {
+		fmt.Fprintln(p.w, p.terminal.Paint(render.Green, "Everything that was found is archived and understood."))
+	}
+}
+
+func (p *checkupPage) printFolders(c *upkeep.Checkup) {
+	var found, absent, risks []string
+	for _, f := range c.Folders {
+		line := fmt.Sprintf("%-10s  %s", f.Origin, f.Path)
+		if f.Origin == "" {
+			line = fmt.Sprintf("%-10s  %s", "config", f.Path)
+		}
+		if !f.Exists && f.Files == 0 {
+			absent = append(absent, line)
+			continue
+		}
+		if line += ": " + render.Plural(f.Files, "log"); f.Gone > 0 {
+			line += fmt.Sprintf(", %s of them now only in the archive", render.Count(f.Gone))
+		}
+		found = append(found, line)
+		if f.KeptDays != nil && f.Files > 0 {
+			risks = append(risks, fmt.Sprintf("%s deletes logs after %s (%s); %s will go within a week, and the archive keeps them",
+				f.Origin, render.Plural(*f.KeptDays, "day"), f.Setting, render.Plural(f.Expiring, "file")))
+		}
+	}
+	if len(risks) > 0 && c.Service {
+		risks = append(risks, "The background service is installed, so new logs are archived by themselves")
+	} else if len(risks) > 0 {
+		risks = append(risks, "What is written and deleted between two syncs is lost; `quoth service install` syncs in the background")
+	}
+	everything := p.everything
+	p.everything = true
+	p.section(render.Bold, "Folders found", found)
+	p.section(render.Bold, "Looked for, and not there (`quoth sync PATH` reads any other)", absent)
+	p.section(render.Bold, "At risk", risks)
+	p.everything = everything
+}
+
+func describeUnread(u ingest.Unread) string { return u.Path + ": " + u.Reason }
+
+func linesOf[T any](all []T, describe func(T) string) []string {
+	lines := make([]string, len(all))
+	for i, item := range all {
+		lines[i] = describe(item)
+	}
+	return lines
+}
+
+func (p *checkupPage) section(style render.Style, heading string, lines []string) {
+	const mostListed = 10
+	if len(lines) == 0 {
+		return
+	}
+	fmt.Fprintln(p.w, p.terminal.Paint(render.Bold.With(style), render.Line(heading)))
+	for i, line := range lines {
+		if i == mostListed && !p.everything {
+			fmt.Fprintf(p.w, "  and %s more; --all lists them\n", render.Count(len(lines)-i))
+			break
+		}
+		fmt.Fprintln(p.w, "  "+render.Line(line))
+	}
+	fmt.Fprintln(p.w)
+}

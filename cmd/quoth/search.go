@@ -1,0 +1,137 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"quoth/internal/entry"
+	"quoth/internal/render"
+	"quoth/internal/search"
+)
+
+func init() { register(newSearch) }
+
+func newSearch(a *app) *cobra.Command {
+	var q search.Query
+	var conversation string
+	cmd := &cobra.Command{
+		Use:     "search TEXT...",
+		GroupID: groupAsk,
+		Short:   "Find where something was said, thought, run or read",
+		Long: `Find the entries that hold every argument. Each is literal text, matched from the start of
+a word and ignoring case, so punctuation needs no escaping. Quote words to find them together.
+
+Prompts, replies, thinking, tool input, tool output and errors are all searched. Your own
+words come first, then the model's, then tool traffic, each newest first. Secrets in
+snippets are masked.`,
+		Example: `  quoth search error-401
+  quoth search "skip the migration" --author human
+  quoth search ENOENT --tool Bash --since 7d
+  quoth search --regex 'v[0-9]+\.[0-9]+-rc'
+  quoth search -- --force`,
+		Args: cobra.MinimumNArgs(1),
+	}
+	filters := addFilters(cmd, 20)
+	cmd.Flags().StringVar(&filters.Tool, "tool", "", "only the calls and output of this `tool`")
+	cmd.Flags().StringVar(&conversation, "conversation", "", "only in this `conversation`")
+	cmd.Flags().BoolVarP(&q.Regex, "regex", "e", false, "read each argument as a regular expression (RE2), and scan everything")
+	cmd.Flags().BoolVar(&q.Reveal, "reveal", false, "do not mask secrets")
+	cmd.RunE = func(cmd *cobra.Command, texts []string) (err error) {
+		if q.Filter, err = a.filter(filters); err != nil {
+			return err
+		}
+		h, err := a.openFresh(cmd.Context())
+		if err != nil {
+			return err
+		}
+		if conversation != "" {
+			c, err := h.Conversation(cmd.Context(), conversation, q.Filter)
+			if q.Filter.Conversation = c.ID; err != nil {
+				return err
+			}
+		}
+		q.Texts, q.Limit = texts, filters.limit
+		result, err := search.Find(cmd.Context(), h, q)
+		if err != nil {
+			return err
+		}
+		err = render.Buffered(a.out, func(w io.Writer) error { return a.printHits(w, result.Hits) })
+		if result.More {
+			a.warnCut(q.Limit, "hits")
+		} else if len(result.Hits) == 0 && !a.json {
+			a.warn("Nothing matches. Words are found from their start; --regex finds text anywhere.")
+		}
+		return err
+	}
+	return cmd
+}
+
+func (a *app) printHits(w io.Writer, hits []search.Hit) error {
+	terminal := render.Detect(a.out)
+	for i := range hits {
+		hit := &hits[i]
+		if a.json {
+			if err := render.JSON(w, hit.JSON()); err != nil {
+				return err
+			}
+			continue
+		}
+		if i > 0 {
+			fmt.Fprintln(w)
+		}
+		e := &hit.Entry
+		fmt.Fprintln(w, terminal.Label(&e.Class)+terminal.Paint(render.Dim, render.Line(" · "+strings.Join(a.whereabouts(e), " · "))))
+		for _, line := range highlight(terminal, hit) {
+			fmt.Fprintln(w, "  "+line)
+		}
+		fmt.Fprintln(w, "  "+terminal.Paint(render.Dim, render.Line(e.ID)))
+	}
+	return nil
+}
+
+func (a *app) whereabouts(e *entry.Entry) []string {
+	var parts []string
+	switch {
+	case e.Kind == entry.ToolUse:
+		parts = append(parts, "calls "+e.Tool)
+	case e.Kind == entry.Thinking:
+		parts = append(parts, "thinking")
+	case e.Author == entry.BySystem:
+		parts = append(parts, strings.ReplaceAll(e.Subtype, "_", " "))
+	}
+	if e.Flags.Has(entry.Abandoned) {
+		parts = append(parts, "abandoned")
+	}
+	if e.Project != "" {
+		parts = append(parts, e.Project[strings.LastIndexAny(e.Project, `/\`)+1:])
+	}
+	if !e.Time.IsZero() {
+		parts = append(parts, render.Time(e.Time, a.zone()))
+	}
+	return append(parts, fmt.Sprintf("turn %d", e.TurnNumber))
+}
+
+// highlight wraps a snippet, and paints its matches on whichever lines they fall.
+func highlight(terminal render.Terminal, hit *search.Hit) []string {
+	lines, at := []string{hit.Snippet}, 0
+	if terminal.Width > 10 {
+		lines = render.Wrap(hit.Snippet, terminal.Width-2)
+	}
+	for i, line := range lines {
+		start := at + max(0, strings.Index(hit.Snippet[at:], line))
+		end := min(start+len(line), len(hit.Snippet))
+		var painted strings.Builder
+		at = start
+		for _, span := range hit.Highlights {
+			if from, to := max(span.Start, at), min(span.End, end); from < to {
+				painted.WriteString(render.Safe(hit.Snippet[at:from]) + terminal.Paint(render.Highlight, render.Safe(hit.Snippet[from:to])))
+				at = to
+			}
+		}
+		lines[i], at = painted.String()+render.Safe(hit.Snippet[at:end]), end
+	}
+	return lines
+}

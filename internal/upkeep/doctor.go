@@ -1,0 +1,199 @@
+package upkeep
+
+import (
+	"context"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"quoth/internal/archive"
+	"quoth/internal/entry"
+	"quoth/internal/history"
+	"quoth/internal/index"
+	"quoth/internal/ingest"
+	"quoth/internal/source"
+	"quoth/internal/sqlite"
+)
+
+// Checkup is the state of a data folder and of its sources.
+type Checkup struct {
+	DataFolder    string          `json:"data_folder"`
+	ConfigFile    string          `json:"config_file"`
+	Machine       string          `json:"machine"`
+	ArchiveBytes  int64           `json:"archive_bytes"`
+	IndexBytes    int64           `json:"index_bytes"`
+	SourceBytes   int64           `json:"source_bytes"`
+	Conversations int             `json:"conversations"`
+	LastSync      *string         `json:"last_sync"`
+	Service       bool            `json:"service_installed"`
+	Folders       []Folder        `json:"folders"`
+	Unread        []ingest.Unread `json:"unread"`
+	NotUnderstood []ingest.Unread `json:"not_understood"`
+	Excluded      int             `json:"excluded_files"`
+	Forgotten     []string        `json:"forgotten"`
+	UnknownKinds  []Tally         `json:"unknown_kinds"`
+	Damage        []DamagedBytes  `json:"damage"`
+	Unpriced      []Tally         `json:"unpriced_models"`
+}
+
+// Folder is a place where logs are looked for.
+type Folder struct {
+	Path   string `json:"path"`
+	Origin string `json:"origin"` // empty for one that the config file names
+	Exists bool   `json:"exists"`
+	// Files counts what is archived from it, and Gone those that now exist only in the archive.
+	Files int `json:"files"`
+	Gone  int `json:"gone"`
+	// KeptDays is how long its agent keeps logs, and Setting what changes that. Expiring counts the files that
+	// it will delete within a week.
+	KeptDays *int   `json:"kept_days"`
+	Setting  string `json:"setting,omitempty"`
+	Expiring int    `json:"expiring"`
+}
+
+// Tally counts things with a name.
+type Tally struct {
+	Name  string `json:"name"`
+	Count int    `json:"count"`
+}
+
+// DamagedBytes is a stretch that is kept and could not be read.
+type DamagedBytes struct {
+	ID     string `json:"id"`
+	Path   string `json:"path"`
+	Offset int64  `json:"offset"`
+	Length int64  `json:"length"`
+}
+
+// Examine reports on a data folder, given what the sync just before it could not read.
+func Examine(ctx context.Context, h *history.History, unread []ingest.Unread) (Checkup, error) {
+	c := Checkup{
+		DataFolder: h.Dir, ConfigFile: h.Config.Path, Machine: h.Archive.Machine,
+		ArchiveBytes: sizeOf(h.Archive.Path()), IndexBytes: sizeOf(h.Index.Path()),
+		Unread: append([]ingest.Unread{}, unread...), NotUnderstood: []ingest.Unread{}, Damage: []DamagedBytes{},
+	}
+	for _, step := range []func(context.Context, *history.History) error{c.examineSources, c.examineSkipped, c.examineEntries} {
+		if err := step(ctx, h); err != nil {
+			return c, err
+		}
+	}
+	return c, nil
+}
+
+func sizeOf(database string) (size int64) {
+	for _, suffix := range []string{"", "-wal"} {
+		if info, err := os.Stat(database + suffix); err == nil {
+			size += info.Size()
+		}
+	}
+	return size
+}
+
+func (c *Checkup) examineSources(ctx context.Context, h *history.History) error {
+	sources, err := h.Index.Sources(ctx)
+	if err != nil {
+		return err
+	}
+	own := map[string]archive.Kind{}
+	for _, s := range sources {
+		c.SourceBytes += max(s.Size, 0)
+		if s.Machine == h.Archive.Machine {
+			own[s.Locator] = s.Kind
+		}
+		if s.Problem != "" && !slices.ContainsFunc(c.Unread, func(u ingest.Unread) bool { return u.Path == s.Locator }) {
+			c.Unread = append(c.Unread, ingest.Unread{Path: s.Locator, Reason: s.Problem})
+		} else if s.Reader == "" && s.Problem == "" && s.Size > 0 {
+			c.NotUnderstood = append(c.NotUnderstood, ingest.Unread{Path: s.Locator, Reason: "it is archived, but no reader knows it"})
+		}
+	}
+	c.Folders = []Folder{}
+	for _, s := range h.Sources {
+		for _, root := range s.Roots(h.Env) {
+			c.addFolder(root, s, own)
+		}
+	}
+	for _, root := range h.Config.Folders {
+		c.addFolder(root, nil, own)
+	}
+	return nil
+}
+
+func (c *Checkup) addFolder(root string, owner source.Source, own map[string]archive.Kind) {
+	if root == "" || slices.ContainsFunc(c.Folders, func(f Folder) bool { return f.Path == root }) {
+		return
+	}
+	folder, resolved := Folder{Path: root}, root
+	if real, err := filepath.EvalSymlinks(root); err == nil {
+		folder.Exists, resolved = true, real
+	}
+	if owner != nil {
+		folder.Origin = owner.Origin()
+	}
+	const day = 24 * time.Hour
+	var deadline time.Time
+	if expirer, expires := owner.(source.Expirer); expires && folder.Exists {
+		keep, setting := expirer.Retention(root)
+		folder.KeptDays, folder.Setting, deadline = new(int(keep/day)), setting, time.Now().Add(7*day-keep)
+	}
+	for locator, kind := range own {
+		if !source.Within(locator, resolved) && (kind != archive.Rows || !source.Within(storeOf(locator), resolved)) {
+			continue
+		}
+		if folder.Files++; kind != archive.File {
+			continue
+		}
+		if info, err := os.Stat(locator); err != nil {
+			folder.Gone++
+		} else if info.ModTime().Before(deadline) {
+			folder.Expiring++
+		}
+	}
+	c.Folders = append(c.Folders, folder)
+}
+
+func (c *Checkup) examineSkipped(ctx context.Context, h *history.History) error {
+	skipped, err := h.Index.Skipped(ctx)
+	if err != nil {
+		return err
+	}
+	for _, s := range skipped {
+		if s.Outcome == ingest.Excluded {
+			c.Excluded++
+		} else {
+			c.NotUnderstood = append(c.NotUnderstood, ingest.Unread{Path: s.Locator, Reason: s.Reason})
+		}
+	}
+	forgotten, err := h.Archive.Forgotten()
+	c.Forgotten = append([]string{}, slices.Sorted(maps.Keys(forgotten))...)
+	return err
+}
+
+func (c *Checkup) examineEntries(ctx context.Context, h *history.History) (err error) {
+	if c.Conversations, err = h.Index.CountConversations(ctx, index.ConversationQuery{}); err != nil {
+		return err
+	}
+	unknown := map[string]int{}
+	q := index.EntryQuery{Filter: index.Filter{Kinds: []entry.Kind{entry.Unknown}}}
+	err = h.Index.Entries(ctx, q, func(e *entry.Entry) error {
+		if e.Subtype == entry.Damaged || e.Subtype == entry.Oversized {
+			c.Damage = append(c.Damage, DamagedBytes{e.ID, e.Source.Path, e.Source.Offset, e.Source.Length})
+		} else {
+			unknown[e.Origin+" "+e.Subtype]++
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	c.UnknownKinds = []Tally{}
+	for _, name := range slices.Sorted(maps.Keys(unknown)) {
+		c.UnknownKinds = append(c.UnknownKinds, Tally{name, unknown[name]})
+	}
+	unpriced, err := index.Collect(ctx, h.Index, func(row *sqlite.Row) Tally { return Tally{row.ColumnText(0), row.ColumnInt(1)} },
+		`SELECT coalesce(w.text, '(no model named)'), count(*) FROM call LEFT JOIN word w ON w.id = call.model
+		WHERE cost IS NULL AND input + output + cache_read + cache_write > 0 GROUP BY 1 ORDER BY 2 DESC, 1`)
+	c.Unpriced = append([]Tally{}, unpriced...)
+	return err
+}
