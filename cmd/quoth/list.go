@@ -93,7 +93,7 @@ func (a *app) printConversations(ctx context.Context, w io.Writer, h *history.Hi
 		{Drop: 4},
 		{Title: "PROJECT", Style: render.Cyan, Min: 12, Max: 32, KeepEnd: true, Drop: 2},
 		{Title: "TURNS", Right: true, Drop: 3},
-		{Title: "TITLE", Min: 24},
+		{Title: "TITLE", Min: 30},
 	}}
 	severalAgents := slices.ContainsFunc(conversations, func(c index.Conversation) bool { return c.Origin != conversations[0].Origin })
 	if severalAgents {

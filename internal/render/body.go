@@ -155,7 +155,7 @@ func marksOf(e *entry.Entry) []string {
 		applies bool
 		word    string
 	}{
-		{e.Kind == entry.User && e.Subtype == entry.Reply, "reply to a tool call"},
+		{e.Kind == entry.User && e.Subtype == entry.Reply && e.Origin != entry.SlackOrigin, "reply to a tool call"},
 		{e.Flags.Has(entry.Failed) && e.Subtype != entry.Decision, "failed"},
 		{e.Flags.Has(entry.CutOff), "cut off"},
 		{e.Flags.Has(entry.Edit), "edited"},

@@ -36,7 +36,7 @@ func (m *Markdown) Print(e *entry.Entry) error {
 	if step.segment != "" {
 		m.heading("## " + step.segment)
 	}
-	if step.turn != "" && e.Origin != entry.SlackOrigin {
+	if step.turn != "" {
 		m.heading("### " + literal(step.turn))
 	}
 	if m.view.Shows(e) && !m.view.omits(e) {

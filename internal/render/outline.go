@@ -2,6 +2,7 @@ package render
 
 import (
 	"fmt"
+	"time"
 
 	"quoth/internal/entry"
 )
@@ -9,6 +10,7 @@ import (
 // outline follows a conversation's structure as its entries go by.
 type outline struct {
 	turn, segment int
+	opened        time.Time            // of a Slack thread
 	depths        map[string]int       // by thread
 	spawnDepth    int                  // of a thread that starts now, if the last thing done was to call a sub-agent
 	calls         map[string]shownCall // by the source's id
@@ -32,6 +34,9 @@ type step struct {
 }
 
 func (o *outline) advance(e *entry.Entry) step {
+	if e.Origin == entry.SlackOrigin {
+		return o.post(e)
+	}
 	s := step{depth: o.depth(e)}
 	s.diffShown, s.answers = o.pair(e)
 	if e.Flags.Has(entry.Repeat) {
@@ -50,6 +55,17 @@ func (o *outline) advance(e *entry.Entry) step {
 		s.turn = "Inherited from " + Line(o.inheritedFrom)
 	}
 	return s
+}
+
+// post places a Slack message. Its turn is a thread, which needs no heading but has its replies set in.
+func (o *outline) post(e *entry.Entry) step {
+	if e.TurnNumber != o.turn && e.Kind == entry.User {
+		o.turn, o.opened = e.TurnNumber, e.Time
+	}
+	if e.TurnNumber != o.turn || e.Time.Equal(o.opened) {
+		return step{}
+	}
+	return step{depth: 1}
 }
 
 func (o *outline) depth(e *entry.Entry) int {

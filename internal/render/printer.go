@@ -50,7 +50,7 @@ func (p *Printer) Print(e *entry.Entry) error {
 	if step.segment != "" {
 		p.heading("═", Yellow, step.segment, "")
 	}
-	if step.turn != "" && e.Origin != entry.SlackOrigin {
+	if step.turn != "" {
 		p.day = Date(e.Time, p.view.Zone)
 		p.heading("─", Dim, step.turn, formatTime(e.Time, p.view.Zone, "Mon 2 Jan 2006"))
 	}
