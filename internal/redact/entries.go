@@ -14,23 +14,20 @@ func (r *Redactor) Entries(entries []entry.Entry) {
 		r.Entry(&entries[i])
 	}
 	if len(r.telling) > 0 {
-		paths := r.Paths
 		for i := range entries {
 			r.Entry(&entries[i])
 		}
-		r.Paths = paths
 	}
 }
 
 // Entry masks, in place, everything of an entry that came from a log. An image cannot be checked, so its data goes.
 func (r *Redactor) Entry(e *entry.Entry) {
 	r.Learn(e.Project)
-	paths := r.Paths
 	e.Text = r.Text(e.Text)
+	paths := r.Paths // the other fields restate the text, or are the same on every entry
 	if e.Detail != nil {
 		e.Detail = r.detail(*e.Detail)
 	}
-	paths = min(r.Paths, paths+1)
 	r.each(&e.Path, &e.Project, &e.Speaker, &e.Source.Path)
 	r.Paths = paths
 }

@@ -10,7 +10,7 @@ import (
 // Redactor masks secrets and home folders in many texts, and keeps count. It is not safe for concurrent use.
 type Redactor struct {
 	Secrets int // different secrets masked, however often each occurred
-	Paths   int // texts or entries in which a home folder became ~
+	Paths   int // places where a home folder became ~
 
 	homes   []string
 	seen    map[string]bool
@@ -68,12 +68,8 @@ func (r *Redactor) Text(text string) string {
 	for _, secret := range r.telling {
 		text = strings.ReplaceAll(text, secret, Mask)
 	}
-	before := text
 	for _, home := range r.homes {
-		text = maskHome(text, home)
-	}
-	if text != before {
-		r.Paths++
+		text = r.maskHome(text, home)
 	}
 	return text
 }
@@ -91,7 +87,7 @@ func (r *Redactor) remember(secret string) {
 	}
 }
 
-func maskHome(text, home string) string {
+func (r *Redactor) maskHome(text, home string) string {
 	if !strings.Contains(text, home) {
 		return text
 	}
@@ -104,6 +100,7 @@ func maskHome(text, home string) string {
 		}
 		if isWholeHome(before, home, after) {
 			out.WriteByte('~')
+			r.Paths++
 		} else {
 			out.WriteString(home)
 		}

@@ -24,8 +24,8 @@ func TestHomeFoldersBecomeATilde(t *testing.T) {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}
-	if r.Paths != 4 {
-		t.Errorf("counted %d texts with a home folder, want 4", r.Paths)
+	if r.Paths != 8 {
+		t.Errorf("counted %d home folders, want 8", r.Paths)
 	}
 }
 
@@ -33,7 +33,7 @@ func TestEntriesAreMaskedInEveryField(t *testing.T) {
 	conversation := func(secret, home, image string) []entry.Entry {
 		line := "PGPASSWORD=" + secret
 		return []entry.Entry{
-			{Text: "try " + secret + " on it"},
+			{Text: "try " + secret + " in " + home + "/shop", Project: home + "/shop"},
 			{Text: line, Project: home + "/shop", Path: home + "/.env", Source: entry.Location{Path: home + "/log"}, Detail: &entry.Detail{
 				Title: home + "/.env", Command: line, Markdown: line, Patch: "+" + line,
 				Input: `{"n":1, "password":"` + secret + `","then":["a\n` + line + `"]}`,
@@ -49,7 +49,7 @@ func TestEntriesAreMaskedInEveryField(t *testing.T) {
 		t.Error(diff)
 	}
 	if r.Secrets != 1 || r.Paths != 1 {
-		t.Errorf("counted %d secrets and %d entries with a home folder, want 1 of each", r.Secrets, r.Paths)
+		t.Errorf("counted %d secrets and %d home folders, want 1 of each", r.Secrets, r.Paths)
 	}
 }
 

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 
@@ -10,11 +11,11 @@ import (
 // outline follows a conversation's structure as its entries go by.
 type outline struct {
 	turn, segment int
-	opened        time.Time            // of a Slack thread
-	depths        map[string]int       // by thread
-	spawnDepth    int                  // of a thread that starts now, if the last thing done was to call a sub-agent
-	calls         map[string]shownCall // by the source's id
-	lastCall      string
+	opened        time.Time      // of a Slack thread
+	depths        map[string]int // by thread
+	spawnDepth    int            // of a thread that starts now, if the last thing done was to call a sub-agent
+	calls         map[callKey]shownCall
+	lastCall      callKey
 	inheritedFrom string
 	activity      activity
 }
@@ -86,22 +87,40 @@ func (o *outline) depth(e *entry.Entry) int {
 	return depth
 }
 
+// pair remembers a call, or recalls the one that an entry answers.
 func (o *outline) pair(e *entry.Entry) (diffShown bool, title string) {
-	d := detailOf(e)
-	if d.CallID == "" {
+	key := callKeyOf(e)
+	if key == (callKey{}) {
 		return false, ""
 	}
 	if e.Kind == entry.ToolUse {
 		if o.calls == nil {
-			o.calls = map[string]shownCall{}
+			o.calls = map[callKey]shownCall{}
 		}
-		o.calls[d.CallID] = shownCall{subjectOf(e), e.ToolClass == entry.EditTool && len(d.Edits) > 0}
-		o.lastCall = d.CallID
+		d := detailOf(e)
+		title = cmp.Or(subjectOf(e), Truncate(Line(d.Command), readableWidth/2))
+		o.calls[key], o.lastCall = shownCall{title, e.ToolClass == entry.EditTool && len(d.Edits) > 0}, key
 	}
-	call := o.calls[d.CallID]
-	if e.Kind != entry.ToolResult || d.CallID == o.lastCall {
+	call := o.calls[key]
+	if e.Kind != entry.ToolResult || key == o.lastCall {
 		return call.hadDiff, ""
 	}
-	o.lastCall = ""
+	o.lastCall = callKey{}
 	return call.hadDiff, call.title
+}
+
+// callKey names a call by its row in the index or, in a live stream, by the source's own id.
+type callKey struct {
+	row int64
+	id  string
+}
+
+func callKeyOf(e *entry.Entry) callKey {
+	switch {
+	case e.Row == 0:
+		return callKey{id: detailOf(e).CallID}
+	case e.Kind == entry.ToolUse:
+		return callKey{row: e.Row}
+	}
+	return callKey{row: e.Pair}
 }

@@ -89,3 +89,43 @@ func TestNoTextReachesTheMarginOrTheTerminal(t *testing.T) {
 		}
 	}
 }
+
+func TestAResultNamesItsCallOnlyWhenOthersCameBetween(t *testing.T) {
+	call := func(row int64, path string) entry.Entry {
+		e := sample(entry.ToolUse, entry.ByAssistant, "")
+		e.Row, e.Tool, e.Project = row, "Read", "/shop"
+		e.Detail = &entry.Detail{Title: path, Input: `{"path":"` + path + `","limit":5}`}
+		return e
+	}
+	result := func(pair int64) entry.Entry {
+		e := sample(entry.ToolResult, entry.ByTool, "text")
+		e.Row, e.Pair, e.Tool = 10+pair, pair, "Read"
+		return e
+	}
+	expect(t, printed(t, View{Verbose: true}, call(1, "/shop/a"), call(2, "/shops/b"), result(2), result(1)),
+		`Assistant  2026-03-02 17:15  → Read: a
+  limit: 5
+
+Assistant  17:15:00  → Read: /shops/b
+  limit: 5
+Tool Result [Read]  17:15:00
+  text
+
+Tool Result [Read]  17:15:00  a
+  text
+`)
+}
+
+func TestSlackRepliesAreSetInUnderTheirMessage(t *testing.T) {
+	post := func(turn, minutes int) entry.Entry {
+		e := sample(entry.User, entry.ByPerson, "hi")
+		e.Origin, e.Speaker, e.TurnNumber, e.Time = entry.SlackOrigin, "Ann", turn, e.Time.Add(time.Duration(minutes)*time.Minute)
+		return e
+	}
+	expect(t, printed(t, View{}, post(1, 0), post(1, 1), post(2, 2)),
+		"Ann  2026-03-02 17:15\n  hi\n\n│ Ann  17:16\n│   hi\n\nAnn  17:17\n  hi\n")
+}
+
+func TestABlankReplyIsLeftOutOfTheChat(t *testing.T) {
+	expect(t, printed(t, View{}, sample(entry.Assistant, entry.ByAssistant, "\n\n")), "")
+}
