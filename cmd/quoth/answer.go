@@ -13,25 +13,32 @@ import (
 )
 
 // answerPage is where a command that answers a question puts its text.
-func (a *app) answerPage(cmd *cobra.Command) *report.Page {
-	page := &report.Page{}
+type answerPage struct {
+	report.Page
+	print func(write func(io.Writer) error) error
+}
+
+func (a *app) answerPage(cmd *cobra.Command) *answerPage {
+	page := &answerPage{print: a.addPager(cmd)}
 	cmd.Flags().BoolVar(&page.Reveal, "reveal", false, "do not mask secrets")
 	return page
 }
 
 // answer prints a value as JSON if that was asked for, and otherwise what draw puts on the page.
-func (a *app) answer(page *report.Page, value any, draw func()) error {
+func (a *app) answer(page *answerPage, value any, draw func()) error {
 	if a.json {
 		return render.JSON(a.out, value)
 	}
 	page.Terminal, page.Zone = render.Detect(a.out), a.zone()
 	draw()
-	_, err := page.WriteTo(a.out)
-	return err
+	return page.print(func(w io.Writer) error {
+		_, err := page.WriteTo(w)
+		return err
+	})
 }
 
 // answerList is answer for a list, whose JSON has a value on each line.
-func answerList[T any](a *app, page *report.Page, values []T, draw func([]T)) error {
+func answerList[T any](a *app, page *answerPage, values []T, draw func([]T)) error {
 	if !a.json {
 		return a.answer(page, nil, func() { draw(values) })
 	}

@@ -59,6 +59,9 @@ func listedClaims(line string) []claimed {
 		return nil
 	}
 	item := line[len(marker):]
+	if strings.HasPrefix(item, "(") || strings.HasPrefix(item, "[") { // the model's own remark
+		return nil
+	}
 	start := strings.IndexAny(item, `"“`)
 	if start < 0 {
 		if claims := proseClaims(item); claims != nil {
@@ -89,6 +92,9 @@ func proseClaims(line string) (claims []claimed) {
 		end := len(rest)
 		if stop := sentenceEnd().FindStringIndex(rest); stop != nil {
 			end = stop[0]
+		}
+		if next := credit().FindStringIndex(rest[:end]); next != nil {
+			end = next[0]
 		}
 		claim := claimed{text: lead + rest[:end], wording: rest[:end]}
 		if quote := quotation().FindStringIndex(rest); quote != nil && quote[0] <= min(nearby, end) {

@@ -13,14 +13,17 @@ type Likeness string
 
 // The degrees of likeness.
 const (
-	Exact   Likeness = "exact" // the very words, whatever their case and punctuation
-	Near    Likeness = "near"  // most of the words, close together
+	Exact   Likeness = "exact"   // the very words, whatever their case and punctuation
+	Near    Likeness = "near"    // most of the words, close together
+	Partial Likeness = "partial" // some of them
 	Missing Likeness = "missing"
 )
 
 const (
-	nearShare     = 0.6
-	passageMargin = 120
+	nearShare     = 0.7
+	partialShare  = 0.4
+	passageMargin = 40
+	gistWords     = 6 // a report of what was said opens with its gist, and then adds what the model knows
 )
 
 func likenessOf(m phrase.Match) Likeness {
@@ -29,6 +32,8 @@ func likenessOf(m phrase.Match) Likeness {
 		return Exact
 	case m.Share >= nearShare:
 		return Near
+	case m.Share >= partialShare:
+		return Partial
 	}
 	return Missing
 }
@@ -106,13 +111,11 @@ func isBareCommand(e *entry.Entry) bool {
 
 // trace looks for each message in a summary, and also returns those that it holds.
 func trace(messages []cutEntry, summary cutEntry) (traced []EarlierWords, held []cutEntry) {
-	const opening = 30 // a summary cuts a long message short
 	traced = []EarlierWords{}
 	for _, said := range messages {
 		match := phrase.New(said.words).Find(summary.words)
-		if likenessOf(match) == Missing && said.words.Len() > opening {
-			match = phrase.New(said.words.Opening(opening)).Find(summary.words)
-			match.Exact = false
+		if likenessOf(match) == Missing {
+			match = bestSentence(said.Text, summary.words)
 		}
 		words := EarlierWords{ID: said.ID, Turn: said.TurnNumber, Author: said.Author, Text: said.Text, InSummary: likenessOf(match)}
 		if words.InSummary != Missing {
@@ -121,6 +124,20 @@ func trace(messages []cutEntry, summary cutEntry) (traced []EarlierWords, held [
 		traced = append(traced, words)
 	}
 	return traced, held
+}
+
+// bestSentence finds the sentence of a message that a summary holds best, which is at most a partial likeness.
+func bestSentence(message string, summary phrase.Text) (best phrase.Match) {
+	const fewestWords, mostSentences = 5, 20
+	for _, sentence := range sentenceEnd().Split(strings.ReplaceAll(message, "\n", ". "), mostSentences) {
+		if words := phrase.Cut(sentence); words.Len() >= fewestWords {
+			if match := phrase.New(words).Find(summary); match.Better(best) {
+				best = match
+			}
+		}
+	}
+	best.Exact, best.Share = false, min(best.Share, partialShare)
+	return best
 }
 
 func (e cutEntry) passage(m phrase.Match) string {
@@ -137,6 +154,10 @@ func check(found []claimed, said []cutEntry) []Claim {
 		}
 		claim := Claim{Text: c.text, Quoted: c.quoted}
 		source, match := nearestOf(said, c.wording)
+		if words := phrase.Cut(c.wording); !c.quoted && match.Share < leastShare && words.Len() > gistWords {
+			source, match = nearestOf(said, words.Opening(gistWords))
+			match.Exact, match.Share = false, min(match.Share, partialShare)
+		}
 		if claim.InOwnWords = likenessOf(match); match.Share >= leastShare {
 			claim.NearestID, claim.Nearest = &source.ID, new(source.passage(match))
 		}
@@ -155,6 +176,9 @@ func nearestOf(said []cutEntry, wording string) (source cutEntry, best phrase.Ma
 		match := whole.Find(message.words)
 		if !match.Exact && len(pieces) > 1 && match.Share >= leastShare && holdsAll(message.words, pieces) {
 			match.Exact, match.Share = true, 1
+		}
+		if match.Exact && phrase.IsNegated(message.Text, match.Start) {
+			match.Exact = false
 		}
 		if match.Better(best) {
 			source, best = message, match

@@ -28,6 +28,8 @@ type Statement struct {
 	Act Act
 	// About is what a decision or a reply answered, or what was interrupted.
 	About *Subject
+	// Answers are the questions that a decision answered.
+	Answers []entry.Question
 }
 
 // Subject is the tool call or reply of the model's that the person responded to.
@@ -42,9 +44,10 @@ type Subject struct {
 func (s Statement) MarshalJSON() ([]byte, error) {
 	return json.Marshal(struct {
 		entry.JSON
-		Act   Act      `json:"act"`
-		About *Subject `json:"about"`
-	}{s.JSON(), s.Act, s.About})
+		Act     Act              `json:"act"`
+		About   *Subject         `json:"about"`
+		Answers []entry.Question `json:"answers,omitempty"`
+	}{s.JSON(), s.Act, s.About, s.Answers})
 }
 
 // Said lists the person's words and decisions, oldest first. More says that the limit left earlier ones out.
@@ -72,6 +75,10 @@ func Said(ctx context.Context, h *history.History, q SaidQuery) (statements []St
 	for i := 0; i < len(entries) && err == nil; i++ {
 		statements[i] = Statement{Entry: entries[i], Act: ActOf(&entries[i])}
 		statements[i].About, err = subjectOf(ctx, h, &entries[i])
+		if err == nil && statements[i].Act == Answered {
+			err = h.NewLoader().Load(ctx, &entries[i], history.WithDetail)
+			statements[i].Answers = slices.DeleteFunc(entries[i].Detail.Questions, func(q entry.Question) bool { return q.Answer == "" })
+		}
 	}
 	return statements, more, err
 }

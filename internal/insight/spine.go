@@ -172,7 +172,9 @@ func (t *Turn) offerPrompt(e *entry.Entry) {
 	if t.prompt == nil {
 		t.Segment = max(e.SegmentNumber, 1)
 	}
-	if t.prompt == nil || promptRank(e) < promptRank(t.prompt) {
+	// Of several commands, the last before the work began is the one that asked for it.
+	isLaterCommand := t.prompt != nil && !t.working && e.Subtype == entry.Command && t.prompt.Subtype == entry.Command
+	if t.prompt == nil || isLaterCommand || promptRank(e) < promptRank(t.prompt) {
 		t.prompt = e
 	}
 }

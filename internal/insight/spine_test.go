@@ -126,7 +126,7 @@ func TestASummaryIsCheckedBothWays(t *testing.T) {
 	s := newScript()
 	s.prompt("Add a retry to the uploader,\nand keep the old flag working.")
 	s.prompt("Never touch the billing tables")
-	s.prompt("rename the config loader")
+	s.prompt("rename the config loader, and don't drop the cache")
 	s.prompt("use Redis for all of it").Flags = entry.Abandoned
 	s.decide("answered", `"Which store?"="Use Postgres"`)
 	s.prompt("/compact").Subtype = entry.Command
@@ -138,6 +138,8 @@ func TestASummaryIsCheckedBothWays(t *testing.T) {
    - "Add a retry... keep the old flag"
    - "please rename our config loader"
    - "push straight to main"
+   - "drop the cache"
+   - (the user then left)
 7. Pending Tasks:
    - "not a message"`)
 	s.prompt("carry on")
@@ -160,6 +162,7 @@ func TestASummaryIsCheckedBothWays(t *testing.T) {
 		"Add a retry... keep the old flag: exact",
 		"please rename our config loader: near",
 		"push straight to main: missing",
-		"3 turn 1 missing", "3 turn 3 missing", "3 turn 6 missing",
+		"drop the cache: near",
+		"3 turn 1 partial", "3 turn 3 missing", "3 turn 6 missing",
 	})
 }

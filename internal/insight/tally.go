@@ -221,7 +221,7 @@ func (t *tally) describeParts(conn *sqlite.Conn) (err error) {
 		row := &t.Rows[i]
 		switch g := row.group; {
 		case t.By == ByTurn:
-			err = conn.Query(`SELECT key, (SELECT substr(text, 1, 200) FROM entry WHERE id = prompt) FROM turn
+			err = conn.Query(`SELECT key, (SELECT substr(text, 1, 500) FROM entry WHERE id = prompt) FROM turn
 				WHERE conversation = ? AND number = ?`, []any{g.conversation, g.number}, func(found *sqlite.Row) error {
 				row.Key, row.Title = row.Conversation+found.ColumnText(0), found.ColumnText(1)
 				return nil

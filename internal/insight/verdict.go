@@ -76,7 +76,14 @@ func (t *Trace) judge(narrowed bool) {
 	t.Verdict, t.ByHuman = t.verdict(person), person != nil
 	t.Finding = t.finding(person, places)
 	if len(crediting) > 0 && t.Verdict == NeverPerson {
-		t.Finding += " Yet it is credited to you in " + listed(crediting) + "."
+		if len(places) == 1 {
+			t.Finding += " Yet it is credited to you there."
+		} else {
+			t.Finding += " Yet it is credited to you in " + listed(crediting) + "."
+		}
+	}
+	if t.ByHuman && !slices.ContainsFunc(t.Matches, func(m Match) bool { return isPerson(&m.Entry) && !m.Negated }) {
+		t.Finding += " But in the person's words it always follows a negation, such as “don't”."
 	}
 	if narrowed {
 		t.Finding += " This covers only what the filters let through."
@@ -116,7 +123,7 @@ func (t *Trace) finding(person *Match, places []string) string {
 		return "No person is known to have written this. It appears in " + listed(places) +
 			". The log cannot tell whether a person or a program sent that prompt."
 	default:
-		return "No person wrote this. It appears only in " + listed(places) + "."
+		return "No person wrote this in your history. It appears only in " + listed(places) + "."
 	}
 }
 

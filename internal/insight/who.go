@@ -8,11 +8,13 @@ import (
 	"slices"
 	"strings"
 
+	"quoth/internal/ansi"
 	"quoth/internal/entry"
 	"quoth/internal/history"
 	"quoth/internal/index"
 	"quoth/internal/insight/phrase"
 	"quoth/internal/redact"
+	"quoth/internal/search"
 )
 
 // ErrNoWords says that there is nothing to trace.
@@ -49,6 +51,8 @@ type Match struct {
 	Before, Found, After string
 	// CreditsUser says that the text around the phrase gives it as the user's words or wish.
 	CreditsUser bool
+	// Negated says that a word such as "don't" comes just before the phrase.
+	Negated bool
 	// Share is how much of the phrase's wording is there, from 0 to 1.
 	Share float64
 }
@@ -61,8 +65,9 @@ func (m Match) MarshalJSON() ([]byte, error) {
 		entry.JSON
 		Snippet     string  `json:"snippet"`
 		CreditsUser bool    `json:"credits_user"`
+		Negated     bool    `json:"negated"`
 		Share       float64 `json:"share"`
-	}{public, m.Before + m.Found + m.After, m.CreditsUser, m.Share})
+	}{public, m.Before + m.Found + m.After, m.CreditsUser, m.Negated, m.Share})
 }
 
 // Who traces a phrase: who wrote it first, who repeated it, and whether a person ever did.
@@ -72,9 +77,7 @@ func Who(ctx context.Context, h *history.History, q WhoQuery) (*Trace, error) {
 	}
 	q.Authors, q.Kinds, q.Tool = nil, nil, ""
 	t := &Trace{Text: q.Text, Matches: []Match{}, Nearest: []Match{}}
-	err := eachLiteral(ctx, h, &q, func(e *entry.Entry, start, end int) {
-		t.Matches = append(t.Matches, q.match(e, phrase.Match{Start: start, End: end, Share: 1}))
-	})
+	err := t.addHits(ctx, h, &q)
 	if err == nil {
 		err = t.addOwnWords(ctx, h, &q)
 	}
@@ -83,15 +86,28 @@ func Who(ctx context.Context, h *history.History, q WhoQuery) (*Trace, error) {
 	}
 	slices.SortFunc(t.Matches, func(a, b Match) int { return compareInTime(&a.Entry, &b.Entry) })
 	t.judge(isNarrowed(&q.Filter))
+	if t.Verdict != NeverPerson && t.Verdict != Nowhere {
+		t.Nearest = []Match{}
+	}
 	if t.Total = len(t.Matches); t.Total == 0 {
 		return t, nil
-	}
-	if t.Verdict != NeverPerson {
-		t.Nearest = []Match{}
 	}
 	t.First = new(t.Matches[0])
 	t.cut(q.Limit)
 	return t, t.loadFirst(ctx, h, q.Reveal)
+}
+
+func (t *Trace) addHits(ctx context.Context, h *history.History, q *WhoQuery) error {
+	literal := search.Query{Texts: []string{q.Text}, Filter: q.Filter, Reveal: q.Reveal}
+	found, err := search.Find(ctx, h, literal)
+	for i := range found.Hits {
+		hit := &found.Hits[i]
+		// The snippet stands in for tool traffic, of which a common phrase matches too much to keep.
+		hit.Entry.Text = cmp.Or(ansi.Strip(hit.Entry.Text), hit.Snippet)
+		at := append(search.Spans(hit.Entry.Text, literal), search.Span{})[0]
+		t.Matches = append(t.Matches, q.match(&hit.Entry, phrase.Match{Start: at.Start, End: at.End, Share: 1}))
+	}
+	return err
 }
 
 // loadFirst gives the first match its whole text.
@@ -123,7 +139,7 @@ func compareInTime(a, b *entry.Entry) int {
 // match keeps an excerpt of an entry, and lets go of its text.
 func (q *WhoQuery) match(e *entry.Entry, at phrase.Match) Match {
 	const margin = 90
-	m := Match{Entry: *e, Share: at.Share}
+	m := Match{Entry: *e, Share: at.Share, Negated: phrase.IsNegated(e.Text, at.Start)}
 	if e.Author == entry.ByAssistant || e.Author == entry.ByAgent || e.Author == entry.ByTool || e.Kind == entry.Summary {
 		m.CreditsUser = creditsUser(e.Text, at.Start, at.End)
 	}
@@ -134,17 +150,17 @@ func (q *WhoQuery) match(e *entry.Entry, at phrase.Match) Match {
 	from, to := phrase.Passage(e.Text, at, margin)
 	part := func(from, to int) string { return strings.Clone(redact.Excerpt(e.Text, secrets, from, to)) }
 	m.Text, m.Before, m.Found, m.After = "", part(from, at.Start), part(at.Start, at.End), part(at.End, to)
-	if from > 0 {
+	if from > 0 && e.Text[from-1] != '\n' {
 		m.Before = "…" + m.Before
 	}
-	if to < len(strings.TrimRight(e.Text, " \r\n")) {
+	if to < len(e.Text) && e.Text[to] != '\n' {
 		m.After += "…"
 	}
 	return m
 }
 
-// addOwnWords reads all that the person wrote. A line break or a curly quote must not make their words
-// someone else's, so it adds such matches, and it finds the nearest words.
+// addOwnWords reads all that the person wrote. A curly quote must not make their words someone else's,
+// so it adds such matches, and it finds the nearest words.
 func (t *Trace) addOwnWords(ctx context.Context, h *history.History, q *WhoQuery) error {
 	const mostNearest = 3
 	matched := map[int64]bool{}

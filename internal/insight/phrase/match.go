@@ -100,7 +100,13 @@ func (p *Phrase) nearest(text Text) (best Match) {
 			}
 			window = window[1:]
 		}
-		found := Match{Start: text.words[window[0].at].start, End: w.end, Share: float64(held) / float64(p.total)}
+		// Filler at either end would stretch the passage into a neighbouring sentence.
+		first := max(slices.IndexFunc(window, func(h hit) bool { return p.weights[h.slot] > filler }), 0)
+		last := len(window) - 1
+		for last > first && p.weights[window[last].slot] == filler {
+			last--
+		}
+		found := Match{Start: text.words[window[first].at].start, End: text.words[window[last].at].end, Share: float64(held) / float64(p.total)}
 		if found.Better(best) {
 			best = found
 		}
@@ -129,6 +135,17 @@ func Passage(source string, m Match, margin int) (start, end int) {
 		end--
 	}
 	return start, end
+}
+
+// IsNegated reports whether the word just before a place in a text is an English negation.
+func IsNegated(source string, at int) bool {
+	const reach = 24
+	before := strings.Fields(Even(source[max(at-reach, 0):at]))
+	if len(before) == 0 {
+		return false
+	}
+	last := strings.Trim(before[len(before)-1], `*_"(`)
+	return strings.HasSuffix(last, "n't") || slices.Contains([]string{"not", "never", "dont", "cannot", "without"}, last)
 }
 
 // Even takes from a text the differences that nobody hears: case, spacing and the shape of quotation marks.

@@ -23,7 +23,7 @@ func TestFind(t *testing.T) {
 		{"迁移", "先跳过迁移吧", "迁移", true},
 		{"skip the migration", "I said that migrations can be skipped today", "migrations can be skipped", false},
 		{"skip the migration", "skip lunch. Then skip my migration", "skip my migration", false},
-		{"do push", "do not push", "do not push", false},
+		{"do push", "do not push", "push", false},
 		{"skip", "nothing alike", "", false},
 		{"?!", "?!", "", false},
 	} {

@@ -4,8 +4,9 @@ package phrase
 
 import (
 	"strings"
-	"unicode"
 	"unicode/utf8"
+
+	"quoth/internal/terms"
 )
 
 // word is a word of a text. Each Chinese, Japanese or Korean character is one.
@@ -33,11 +34,11 @@ func Cut(source string) Text {
 	}
 	for at, r := range source {
 		switch {
-		case isIdeograph(r):
+		case terms.IsUnspaced(r):
 			closeWord(at)
 			start = at
 			closeWord(at + utf8.RuneLen(r))
-		case isWordRune(r):
+		case terms.IsWordRune(r):
 			if start < 0 {
 				start = at
 			}
@@ -53,15 +54,9 @@ func Cut(source string) Text {
 // Len is the number of words.
 func (t Text) Len() int { return len(t.words) }
 
-func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) }
-
 func startsWord(text string) bool {
 	r, _ := utf8.DecodeRuneInString(text)
-	return isWordRune(r)
-}
-
-func isIdeograph(r rune) bool {
-	return r >= 0x1100 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul)
+	return terms.IsWordRune(r)
 }
 
 // stem makes skip, skips, skipped and skipping equal. It is crude, and only ever ranks near matches.
@@ -78,9 +73,11 @@ func stem(folded string) string {
 	return folded
 }
 
+// The weights of words.
+const filler, telling = 1, 8
+
 // weight is how much a word tells. Negations count in full.
 func weight(folded string) int {
-	const filler, telling = 1, 8
 	switch folded {
 	case "a", "an", "the", "and", "or", "but", "if", "so", "of", "to", "in", "on", "at", "by", "for", "with", "from", "as",
 		"is", "are", "was", "were", "be", "been", "it", "its", "it's", "this", "that", "these", "those", "there", "then",
@@ -92,4 +89,9 @@ func weight(folded string) int {
 }
 
 // Opening is the text's first words, at most so many.
-func (t Text) Opening(words int) Text { return Text{t.source, t.words[:min(words, len(t.words))]} }
+func (t Text) Opening(words int) string {
+	if words >= len(t.words) {
+		return t.source
+	}
+	return t.source[:t.words[words].start]
+}

@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"quoth/internal/insight"
@@ -28,7 +29,8 @@ func (p *Page) Compactions(compactions []insight.Compaction) {
 		p.summary(c.Summary)
 		p.blank()
 	}
-	p.say(render.Dim, "This compares wording, not meaning: a summary can keep a point in other words, or reverse it in nearly the same ones.")
+	p.say(render.Dim, "This compares wording, not meaning: a summary can keep a point in other words, or reverse it in nearly the same ones. "+
+		"A log that continues an earlier session lacks that session's words; `quoth who` looks in them all.")
 }
 
 func (p *Page) earlierWords(earlier []insight.EarlierWords) {
@@ -41,15 +43,17 @@ func (p *Page) earlierWords(earlier []insight.EarlierWords) {
 	for _, words := range earlier {
 		counts[words.InSummary]++
 	}
-	p.say(render.Bold, fmt.Sprintf("Your earlier words: %d kept, %d reworded, %d not found in the summary",
-		counts[insight.Exact], counts[insight.Near], counts[insight.Missing]))
+	p.say(render.Bold, fmt.Sprintf("Your earlier words: %d kept, %d reworded, %d in part, %d not found in the summary",
+		counts[insight.Exact], counts[insight.Near], counts[insight.Partial], counts[insight.Missing]))
 	for _, words := range earlier {
 		said := p.Paint(render.Dim, fmt.Sprintf("turn %d ", words.Turn)) + p.excerpt(words.Text, 2)
 		switch words.InSummary {
 		case insight.Exact:
 			p.pair(render.Green, "kept", said, "")
 		case insight.Near:
-			p.pair(render.Yellow, "reworded", said, p.Paint(render.Dim, "summary: ")+p.excerpt(*words.Passage, 2))
+			p.pair(render.Yellow, "reworded", said, p.beside("summary", words.Passage))
+		case insight.Partial:
+			p.pair(render.Yellow, "in part", said, p.beside("summary", words.Passage))
 		default:
 			p.pair(render.Red, "not found", said, "")
 		}
@@ -57,30 +61,32 @@ func (p *Page) earlierWords(earlier []insight.EarlierWords) {
 	p.blank()
 }
 
+func (p *Page) beside(name string, passage *string) string {
+	if passage == nil {
+		return ""
+	}
+	return p.Paint(render.Dim, name+": ") + p.excerpt(*passage, 2)
+}
+
 // claims shows what the summary credits to the person, but for what is in their very words.
 func (p *Page) claims(claims []insight.Claim) {
-	var doubtful []insight.Claim
-	for _, claim := range claims {
-		if claim.InOwnWords == insight.Missing || claim.InOwnWords == insight.Near && claim.Quoted {
-			doubtful = append(doubtful, claim)
-		}
-	}
-	if len(doubtful) == 0 {
+	claims = slices.DeleteFunc(slices.Clone(claims), func(c insight.Claim) bool { return c.InOwnWords == insight.Exact })
+	if len(claims) == 0 {
 		return
 	}
-	p.say(render.Bold, "Credited to you by the summary, but not in your words")
-	for _, claim := range doubtful {
-		text, nearest := p.excerpt(claim.Text, 2), ""
-		if claim.Nearest != nil {
-			nearest = p.Paint(render.Dim, "your nearest: ") + p.excerpt(*claim.Nearest, 2)
+	p.say(render.Bold, "What the summary credits to you, where the log does not have those words")
+	for _, claim := range claims {
+		text, nearest := p.excerpt(claim.Text, 2), p.beside("your nearest", claim.Nearest)
+		if claim.Quoted {
+			text = "“" + text + "”"
 		}
 		switch {
-		case !claim.Quoted:
-			p.pair(render.Yellow, "reported", text, nearest)
-		case claim.InOwnWords == insight.Near:
-			p.pair(render.Yellow, "altered", "“"+text+"”", nearest)
+		case claim.InOwnWords == insight.Missing:
+			p.pair(render.Red, "no source", text, nearest)
+		case claim.Quoted:
+			p.pair(render.Yellow, "altered", text, nearest)
 		default:
-			p.pair(render.Red, "not yours", "“"+text+"”", nearest)
+			p.pair(render.Yellow, "reworded", text, nearest)
 		}
 	}
 	p.blank()

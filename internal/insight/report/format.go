@@ -63,14 +63,21 @@ func (p *Page) masked(text string) string {
 	return text
 }
 
+// line is log text made fit for a table's cell.
+func (p *Page) line(text string) string {
+	const longest = 72
+	return render.Truncate(render.Line(p.masked(text)), longest)
+}
+
 // excerpt is log text made safe and, unless the page is Full, cut to about so many lines.
 func (p *Page) excerpt(text string, lines int) string {
 	if p.Full {
 		return strings.TrimSpace(render.Safe(p.masked(text)))
 	}
+	const margins = 40
 	room := pipeLine
 	if p.Width > 0 {
-		room = max(p.Width-20, 20)
+		room = max(p.Width-margins, 20)
 	}
 	return render.Truncate(render.Line(p.masked(text)), lines*room)
 }

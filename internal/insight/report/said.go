@@ -22,15 +22,18 @@ func (p *Page) Said(statements []insight.Statement) {
 		}
 		lead := p.Paint(render.Dim, render.Pad(render.Time(s.Time, p.Zone), len("2006-01-02 15:04"))) + " " +
 			render.Pad(p.Paint(actStyle(s.Act), verbOf(s)), actWidth)
-		for _, line := range p.statementLines(statements, i) {
+		for _, line := range p.statementLines(s, i > 0 && isAboutTheSame(&statements[i-1], s)) {
 			p.wrapped(lead, line)
 			lead = strings.Repeat(" ", render.Width(lead))
 		}
 	}
 }
 
-func (p *Page) statementLines(statements []insight.Statement, i int) (lines []string) {
-	s := &statements[i]
+func isAboutTheSame(a, b *insight.Statement) bool {
+	return a.About != nil && b.About != nil && a.About.ID == b.About.ID
+}
+
+func (p *Page) statementLines(s *insight.Statement, isSameSubject bool) (lines []string) {
 	own := p.excerpt(s.Text, 4)
 	if own == "" {
 		own = "(" + cmp.Or(s.Subtype, "empty") + ")"
@@ -41,14 +44,18 @@ func (p *Page) statementLines(statements []insight.Statement, i int) (lines []st
 	if s.Author == entry.ByCaller {
 		own = p.Label(&s.Class) + " " + own
 	}
-	isSameSubject := i > 0 && s.About != nil && statements[i-1].About != nil && s.About.ID == statements[i-1].About.ID
+	for _, question := range s.Answers {
+		lines = append(lines, p.excerpt(question.Text, 2)+" → "+p.Paint(render.Bold, p.excerpt(question.Answer, 2)))
+	}
 	switch {
+	case lines != nil:
+		return lines
 	case s.About == nil || isSameSubject && s.Act == insight.Wrote:
 		return []string{own}
 	case isSameSubject && s.Act == insight.Interrupted:
-		return []string{p.Paint(render.Dim, "the same")}
+		return nil // a client notes a refusal and then its interruption, which are one act
 	}
-	subject := p.excerpt(s.About.Text, 1)
+	subject := p.excerpt(s.About.Text, 2)
 	if s.About.Tool != nil {
 		subject = p.Paint(render.Bold, render.Line(*s.About.Tool)) + " " + subject
 	}

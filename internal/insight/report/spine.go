@@ -74,7 +74,6 @@ func (p *Page) spineNotes(s *insight.Spine) {
 }
 
 func (p *Page) addTurn(table *render.Table, s *insight.Spine, i int, dearest *insight.Turn) {
-	const longestPrompt = 72
 	turn := &s.Turns[i]
 	number, prompt := strconv.Itoa(turn.Number), "(no prompt)"
 	if len(s.Segments) > 0 {
@@ -89,7 +88,7 @@ func (p *Page) addTurn(table *render.Table, s *insight.Spine, i int, dearest *in
 		if *turn.PromptAuthor == entry.ByHuman {
 			prompt = ""
 		}
-		prompt += render.Truncate(p.excerpt(*turn.Prompt, 1), longestPrompt)
+		prompt += p.line(*turn.Prompt)
 	}
 	style := render.Plain
 	switch {

@@ -67,7 +67,7 @@ func nameColumns(r *insight.UsageReport) []nameColumn {
 	}}
 	id := nameColumn{render.Column{Title: "ID"}, func(_ *Page, row *insight.UsageRow) string { return shortID(row.Conversation) }}
 	title := nameColumn{render.Column{Title: "TITLE", Min: 28}, func(p *Page, row *insight.UsageRow) string {
-		return render.Truncate(p.excerpt(row.Title, 1), 60)
+		return p.line(row.Title)
 	}}
 	var columns []nameColumn
 	switch r.By {
