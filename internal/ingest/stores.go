@@ -1,24 +1,14 @@
 package ingest
 
 import (
-	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
-	"fmt"
-	"io"
-	"io/fs"
-	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
 	"quoth/internal/archive"
-	"quoth/internal/entry"
-	"quoth/internal/source"
 	"quoth/internal/source/rows"
 )
 
@@ -81,8 +71,8 @@ func (r *run) findStore(f found) *store {
 			}
 		}
 	}
-	if !isFolder && (f.given || slices.Contains(r.Roots, path)) {
-		return r.storeByContent(path)
+	if named := f.given || slices.Contains(r.Roots, path); !isFolder && (named || strings.HasSuffix(filepath.Ext(path), "db")) {
+		return r.storeByContent(path, named)
 	}
 	return nil
 }
@@ -96,187 +86,27 @@ func (r *run) storeAt(path string, isFolder bool) *store {
 	return nil
 }
 
-// storeByContent asks each source about a database with a name of the user's own.
-func (r *run) storeByContent(path string) *store {
+// storeByContent asks each source about a database that is not in its usual place. One that the user named
+// is taken even when it is locked or corrupt, so that the cause is reported.
+func (r *run) storeByContent(path string, named bool) *store {
 	if !rows.IsSQLite(path) {
 		return nil
 	}
 	for _, s := range r.Sources {
-		if holder, ok := s.(rows.Source); ok && recognises(holder, path) {
-			return &store{run: r, source: holder, path: path}
+		if holder, ok := s.(rows.Source); ok {
+			if sessions, err := listSessions(holder, path); len(sessions) > 0 || named && !errors.Is(err, rows.ErrSchema) {
+				return &store{run: r, source: holder, path: path}
+			}
 		}
 	}
 	return nil
 }
 
-// recognises also says yes to a database that is locked or corrupt, so that the cause is reported.
-func recognises(holder rows.Source, path string) bool {
+func listSessions(holder rows.Source, path string) ([]rows.Session, error) {
 	opened, err := holder.Open(path, false)
 	if err != nil {
-		return true
+		return nil, err
 	}
 	defer opened.Close()
-	sessions, err := opened.Sessions(false)
-	return len(sessions) > 0 || !errors.Is(err, rows.ErrSchema)
-}
-
-// storeNote is what the index remembers of a store. Losing it costs time and nothing else, because the
-// archived rows say which versions are there. It holds hashes, so that it names nothing forgotten.
-type storeNote struct {
-	// Policy changes with whatever could give a session another outcome.
-	Policy  entry.Name `json:"policy"`
-	Stamp   entry.Name `json:"stamp"`
-	Problem string     `json:"problem,omitempty"`
-	Swept   time.Time  `json:"swept"`
-}
-
-type sessionStamps map[entry.Name][2]entry.Name
-
-// A small database has every row's version checked whenever it changes, and a large one now and then.
-const (
-	largeStore = 64 << 20
-	sweepEvery = time.Hour
-)
-
-func (s *store) sync(ctx context.Context) error {
-	var before storeNote
-	if err := s.recall("store", &before); err != nil {
-		return err
-	}
-	now := storeNote{Policy: entry.NameOf(slices.Concat(s.Exclude, slices.Sorted(maps.Keys(s.forgotten)))...), Swept: before.Swept}
-	if !s.isFolder {
-		now.Stamp = rows.SettledStamp(s.path)
-	}
-	afresh := s.Thorough || now.Policy != before.Policy
-	if !afresh && now.Stamp != 0 && now.Stamp == before.Stamp {
-		if before.Problem != "" {
-			return errors.New(before.Problem)
-		}
-		return nil
-	}
-	info, err := os.Stat(s.path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	} else if err != nil {
-		return err
-	}
-	deep := !s.isFolder && (afresh || info.Size() < largeStore || time.Since(before.Swept) > sweepEvery)
-	if deep {
-		now.Swept = time.Now()
-	}
-	switch err = s.export(ctx, deep, afresh); {
-	case errors.Is(err, rows.ErrSchema), errors.Is(err, rows.ErrCorrupt):
-		now.Problem = err.Error() // it will be so until the file changes
-	case err != nil:
-		return err
-	}
-	if now != before {
-		err = cmp.Or(s.remember("store", now), err)
-	}
-	return err
-}
-
-func (s *store) noteKey(sort string) string {
-	return fmt.Sprintf("%s %x", sort, uint64(entry.NameOf(s.path)))
-}
-
-func (s *store) recall(sort string, note any) error {
-	text, err := s.Index.Meta(s.noteKey(sort))
-	_ = json.Unmarshal([]byte(text), note) // without it, the store is looked at afresh
-	return err
-}
-
-func (s *store) remember(sort string, note any) error {
-	text, err := json.Marshal(note)
-	if err != nil {
-		return err
-	}
-	return s.Index.SetMeta(s.noteKey(sort), string(text))
-}
-
-// export archives what is new in each session whose stamp has changed. One that fails does not stop the rest.
-func (s *store) export(ctx context.Context, deep, afresh bool) error {
-	opened, err := s.source.Open(s.path, s.isFolder)
-	if err != nil {
-		return err
-	}
-	defer opened.Close()
-	sessions, problem := opened.Sessions(deep)
-	if deep && errors.Is(problem, rows.ErrCorrupt) {
-		sessions, _ = opened.Sessions(false) // which reads less, and may miss the damage
-	}
-	before, now := sessionStamps{}, sessionStamps{}
-	if !afresh {
-		if err := s.recall("sessions", &before); err != nil {
-			return err
-		}
-	}
-	for _, session := range sessions {
-		name := entry.NameOf(session.ID)
-		stamps, known := [2]entry.Name{session.Stamp, cmp.Or(session.Deep, before[name][1])}, before[name]
-		if stamps != known {
-			err = cmp.Or(ctx.Err(), s.exportSession(opened, session.ID))
-		}
-		if err == nil {
-			now[name] = stamps
-		} else if ctx.Err() != nil || errors.Is(err, rows.ErrLocked) || errors.Is(err, rows.ErrChanged) {
-			return cmp.Or(s.flush(), err)
-		}
-		problem, err = cmp.Or(err, problem), nil
-	}
-	if err := s.flush(); err != nil {
-		return err
-	}
-	if afresh || len(sessions) > 0 && !maps.Equal(before, now) {
-		problem = cmp.Or(s.remember("sessions", now), problem)
-	}
-	return problem
-}
-
-func (s *store) exportSession(opened rows.Store, session string) error {
-	locator := rows.Locator(s.path, session)
-	if s.forgotten.Covers(locator) {
-		return nil
-	}
-	latest, err := s.Archive.Latest(archive.Item{Machine: s.Archive.Machine, Kind: archive.Rows, Locator: locator})
-	if err != nil {
-		return err
-	}
-	archived := make([]byte, latest.Size)
-	if _, err := io.ReadFull(s.Archive.Content(latest), archived); err != nil {
-		return err
-	}
-	batch := rows.NewBatch(s.source.Name(), archived)
-	if err := opened.Export(session, batch); err != nil || len(batch.Bytes()) == 0 {
-		return err
-	}
-	head := archived
-	if len(head) == 0 {
-		head = batch.Bytes()
-	}
-	claim, _ := s.source.Claim(source.File{Path: filepath.ToSlash(locator)}, head)
-	if s.forgotten.Has(entry.ConversationID(s.source.Origin(), claim.Session)) || s.excludes(claim.Project) {
-		s.note(func(report *Report) { report.LeftOut++ })
-		return nil
-	}
-	s.additions = append(s.additions, archive.Addition{Kind: archive.Rows, Locator: locator, Data: batch.Bytes()})
-	if s.pending += len(batch.Bytes()); int64(s.pending) < batchesPerCommit*s.batchLimit() {
-		return nil
-	}
-	return s.flush()
-}
-
-// flush archives the rows that are waiting. The index catches up later in the sync.
-func (s *store) flush() error {
-	if len(s.additions) == 0 {
-		return nil
-	}
-	if err := s.Archive.Append(s.additions...); err != nil {
-		return err
-	}
-	s.note(func(report *Report) {
-		report.Files, report.Bytes = report.Files+len(s.additions), report.Bytes+int64(s.pending)
-	})
-	s.additions, s.pending = nil, 0
-	return nil
+	return opened.Sessions(false)
 }

@@ -266,6 +266,15 @@ func TestADatabaseThatIsGivenIsKnownByItsContent(t *testing.T) {
 	}
 }
 
+func TestADatabaseInAGivenFolderIsKnownByItsContent(t *testing.T) {
+	h := newStoreHome(t, "cursor/cli")
+	h.run("backup/other.db", "CREATE TABLE recipe (name)")
+	h.must(os.Rename(h.path(chatDB), h.path("backup/chat.db")))
+	if unread := h.sync(h.path("backup")).Unread; len(unread) > 0 || !slices.Contains(h.said(), "yes") {
+		t.Errorf("read %q, and not %v", h.said(), unread)
+	}
+}
+
 func TestForgottenAndExcludedSessionsStayOut(t *testing.T) {
 	h := newStoreHome(t, "opencode/upgraded")
 	h.age(openCodeDB)

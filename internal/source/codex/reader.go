@@ -162,10 +162,7 @@ func (r *reader) header(w *compose.Writer, header jsonl.Value) {
 		w.Flags |= entry.Inherited
 	}
 	w.Native, w.Links.Key, w.Links.Agent = id, entry.NameOf("session_meta", id), r.Nickname
-	instructions := cmp.Or(header.Get("base_instructions", "text").Str(), header.Get("instructions").Str())
-	e := w.Inject("session_meta", instructions, source.ByField("session header"))
-	e.Flags |= entry.Redundant
-	w.Describe(e, func(d *entry.Detail) {
+	w.Describe(w.Bookkeeping("session_meta", ""), func(d *entry.Detail) {
 		d.Add("Client", strings.TrimSpace(header.Get("originator").Str()+" "+header.Get("cli_version").Str()))
 		d.Add("Directory", header.Get("cwd").Str())
 		d.Add("Forked from", header.Get("forked_from_id").Str())

@@ -55,6 +55,14 @@ func (r *reader) output(w *compose.Writer, call entry.Name, output jsonl.Value) 
 		return
 	}
 	e := w.Result("", call, text, failed || call == r.FailedCall && call != 0)
+	w.Describe(e, func(d *entry.Detail) {
+		heading, _, _ := strings.Cut(output.Str(), "Output:\n")
+		exited, _ := compose.Between(heading, "Process exited with code ", "\n")
+		labelled, _ := compose.Between(heading, "Exit code: ", "\n")
+		if failed {
+			d.Add("Exit code", source.Word(cmp.Or(inner.Get("metadata", "exit_code").Text(), exited, labelled)))
+		}
+	})
 	e.Links.Spawns = entry.NameOf(entry.CleanID(inner.Get("agent_id").Str()))
 	for i, block := range output.Items() {
 		if block.Get("type").Is("input_image") {
@@ -85,17 +93,14 @@ func (r *reader) answers(w *compose.Writer, call entry.Name, answers jsonl.Value
 }
 
 // commandOutput takes off the heading that Codex puts on a command's output, and reads the exit code in it.
+// The heading stays where there is nothing else.
 func commandOutput(text string) (output string, failed bool) {
 	for _, opening := range [...]string{"Chunk ID: ", "Command: ", "Exit code: ", "Wall time: "} {
-		if !strings.HasPrefix(text, opening) {
-			continue
+		if strings.HasPrefix(text, opening) {
+			heading, output, _ := strings.Cut(text, "\nOutput:\n")
+			failed = compose.ExitsBadly(heading, "Process exited with code ") || compose.ExitsBadly(heading, "Exit code: ")
+			return cmp.Or(output, heading), failed
 		}
-		heading, output, _ := strings.Cut(text, "\nOutput:\n")
-		failed = compose.ExitsBadly(heading, "Process exited with code ") || compose.ExitsBadly(heading, "Exit code: ")
-		if failed {
-			return text, true
-		}
-		return cmp.Or(output, text), false
 	}
 	for _, opening := range [...]string{
 		"apply_patch verification failed", "exec_command failed", "write_stdin failed", "execution error:",

@@ -40,7 +40,9 @@ func tool(w *compose.Writer, p part, block int) {
 		return
 	}
 	e = w.Result(call.Tool, name, text, failed || call.Tool == "invalid")
-	w.Describe(e, func(d *entry.Detail) { d.Add("Exit code", state.Get("metadata", "exit").Text()) })
+	if failed {
+		w.Describe(e, func(d *entry.Detail) { d.Add("Exit code", state.Get("metadata", "exit").Text()) })
+	}
 	for _, file := range state.First("attachments", "content").Items() {
 		if mediaType := file.Get("mime").Str(); strings.HasPrefix(mediaType, "image/") {
 			w.ToolImage(name, mediaType, file.First("url", "uri"))
