@@ -117,7 +117,7 @@ func (Source) NewReader(file source.File, claim source.Claim) source.Reader {
 		return &rowReader{claim: claim}
 	}
 	project, _, _ := strings.Cut(file.Path, "/"+transcriptFolder+"/")
-	return &transcriptReader{claim: claim, slug: cmp.Or(slugOf(path.Base(project)), "-")}
+	return &transcriptReader{claim: claim, modified: file.Modified, slug: cmp.Or(slugOf(path.Base(project)), "-")}
 }
 
 // slugOf is a folder as Cursor names it: its words joined by dashes.

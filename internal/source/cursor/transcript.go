@@ -3,6 +3,7 @@ package cursor
 import (
 	"encoding/json"
 	"strings"
+	"time"
 
 	"quoth/internal/entry"
 	"quoth/internal/jsonl"
@@ -11,8 +12,9 @@ import (
 )
 
 type transcriptReader struct {
-	claim source.Claim
-	slug  string
+	claim    source.Claim
+	slug     string
+	modified time.Time
 
 	// Seen counts entries by their words, which is all that tells one from another.
 	Seen map[entry.Name]uint64 `json:"seen,omitempty"`
@@ -41,6 +43,10 @@ func (r *transcriptReader) Read(record *source.Record, out *source.Output) {
 		w.Interrupt("Interrupted", source.ByField("turn aborted"))
 	default:
 		w.Bookkeeping("turn_ended", status.Str())
+	}
+	// Older transcripts have no times at all, and the file's is better than none.
+	if len(r.Seen) == 0 && len(out.Entries) > first && out.Entries[first].Time.IsZero() && r.claim.Thread == "" {
+		out.Entries[first].Time = r.modified
 	}
 	var call entry.Name // calls have no ids, so a result answers the call before it
 	for i := first; i < len(out.Entries); i++ {

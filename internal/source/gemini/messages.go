@@ -44,7 +44,7 @@ func (r *reader) message(writer compose.Writer, message jsonl.Value) {
 	// A replay is written in one go, and the prompt that set it off comes after the next operation.
 	const longestPause = 5
 	if now := entry.Millis(w.Time); r.ReplayAt != 0 && now-r.ReplayAt <= longestPause {
-		r.ReplayAt = now
+		r.ReplayAt = max(r.ReplayAt, now)
 	} else {
 		r.ReplayAt = 0
 	}
@@ -82,7 +82,7 @@ func (r *reader) compression(w *compose.Writer, summary *pending, text string) {
 		w.Block(2).Add(source.CompactSummary(why), summary.Text).Links.Key = summary.Key
 	}
 	w.Block(0).Inject("acknowledgement", text, why)
-	r.ReplayAt = entry.Millis(w.Time)
+	r.ReplayAt = max(entry.Millis(w.Time), 1)
 }
 
 func (r *reader) linkReplays(entries []entry.Entry, replayed bool) {

@@ -69,24 +69,44 @@ func (Source) NewReader(_ source.File, claim source.Claim) source.Reader {
 
 // Claim implements source.Source.
 func (s Source) Claim(file source.File, head []byte) (source.Claim, bool) {
-	// The JSON file is one record that may be longer than the head, so its first fields are read by themselves.
-	opening, _, _ := bytes.Cut(head[:min(len(head), 4096)], []byte(`"messages"`))
-	framing := jsonl.GuessFraming(head)
-	if framing == jsonl.Lines {
-		opening, _, _ = bytes.Cut(opening, []byte("\n"))
+	claim := source.Claim{Framing: jsonl.GuessFraming(head)}
+	id, kind := identify(head, claim.Framing)
+	folder, extension := path.Dir(file.Path), path.Ext(file.Path)
+	if id == "" && strings.Contains(file.Path, "/.gemini/tmp/") && strings.Contains(file.Path, "/chats/") && strings.HasPrefix(extension, ".json") {
+		id, claim.ByPlace = strings.TrimSuffix(path.Base(file.Path), extension), true
 	}
-	id := entry.CleanID(field(opening, "sessionId"))
-	if id == "" || field(opening, "projectHash") == "" {
+	if claim.Session = entry.CleanID(id); id == "" {
 		return source.Claim{}, false
 	}
-	claim := source.Claim{Session: id, Framing: framing}
-	if parent := path.Dir(file.Path); path.Base(path.Dir(parent)) == "chats" {
-		claim.Session, claim.Thread = entry.CleanID(path.Base(parent)), id
-	} else if field(opening, "kind") == "subagent" {
-		claim.Role = "subagent"
+	if path.Base(path.Dir(folder)) == "chats" {
+		claim.Session, claim.Thread = entry.CleanID(path.Base(folder)), claim.Session
+	} else if kind == "subagent" {
+		claim.Role = kind
 	}
 	claim.Project = compose.Directory(s, file, claim, head)
 	return claim, true
+}
+
+// identify reads the header. The JSON file is one record that may be longer than the head, so its first
+// fields are tried by themselves.
+func identify(head []byte, framing jsonl.Framing) (id, kind string) {
+	opening, _, _ := bytes.Cut(head[:min(len(head), 4096)], []byte(`"messages"`))
+	if framing == jsonl.Lines {
+		opening, _, _ = bytes.Cut(opening, []byte("\n"))
+	}
+	if id = field(opening, "sessionId"); id != "" && field(opening, "projectHash") != "" {
+		return id, field(opening, "kind")
+	}
+	id = ""
+	if bytes.Contains(head, []byte(`"projectHash"`)) {
+		jsonl.Scan(head, func(header jsonl.Value) bool {
+			if header.Get("projectHash").IsString() {
+				id, kind = header.Get("sessionId").Str(), header.Get("kind").Str()
+			}
+			return false
+		})
+	}
+	return id, kind
 }
 
 func field(text []byte, name string) string {
