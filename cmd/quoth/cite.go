@@ -27,8 +27,8 @@ func newCite(a *app) *cobra.Command {
 Ids come from search, who, messages and show --ids. They are the same on every machine and
 after every rebuild. The session and the last part may be cut short, as long as they stay
 unique.`,
-		Example: `  quoth cite claudecode:68b59065:4f1c22d0
-  quoth cite claudecode:68b59065:4f1c22d0 --raw | jq .`,
+		Example: `  quoth cite claudecode:68b59065:7db77776
+  quoth cite claudecode:68b59065:7db77776 --raw | jq .`,
 		Args:              needsOne("entry's id, as `quoth search` and `quoth show --ids` print them"),
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}

@@ -133,7 +133,7 @@ func quotedValue(text string, at int) (Span, bool) {
 func bareValue(text string, start int, inQuery bool) Span {
 	is := func(c byte) bool { return c > ' ' && !isQuote(c) && c != '\\' && (!inQuery || c != '&') }
 	end := skip(within(text, start), start, is)
-	if end-start == reach {
+	if seen := text[start:end]; len(seen) == reach && looksRandom(seen) && !isPlaceholder(seen) && !strings.ContainsAny(seen, "([") {
 		return Span{start, skip(text, end, is)}
 	}
 	end = skipBack(text, end, func(c byte) bool { return strings.IndexByte(",;.)}]", c) >= 0 })
@@ -143,9 +143,6 @@ func bareValue(text string, start int, inQuery bool) Span {
 // isCode tells an expression, a type or the start of a sentence from a value written without quotes.
 func isCode(text string, span Span) bool {
 	found := text[span.Start:span.End]
-	if len(found) >= reach {
-		return false
-	}
 	if strings.ContainsAny(found, "([<{") || found[0] == '&' || found[0] == '!' || !containsByte(found, isAlphanumeric) {
 		return true
 	}

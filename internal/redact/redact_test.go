@@ -33,6 +33,7 @@ var leaks = []string{
 	`password: str = "«swordfish»"`,
 	"db:\n  password: «swordfish»\n  user: app",
 	"host=db password=«swordfish» user=app",
+	"token=«" + strings.Repeat(filler, 30) + "» next",
 	"password=«correct_horse.battery»",
 	"**Password:** «Tr0ub4dor»",
 	"my password is «Tr0ub4dor&3», keep it safe",

@@ -97,8 +97,11 @@ func unjoinedToken(text string, start, end int) Span {
 
 func bearer(text string, wordEnd int) Span {
 	start := skip(text, wordEnd, isBlank)
+	if start == wordEnd {
+		return Span{}
+	}
 	end := skip(text, start, func(c byte) bool { return isDottedByte(c) || isBase64Byte(c) || c == '~' })
-	if value := text[start:end]; start > wordEnd && looksRandom(value) && !isPlaceholder(value) {
+	if value := text[start:end]; looksRandom(value) && !isPlaceholder(value) {
 		return Span{start, end}
 	}
 	return Span{}

@@ -34,7 +34,7 @@ func containedLine(line string, mayBeRow bool) string {
 	if title, ok := cutHeading(content); ok && title != "" {
 		return markers + "**" + containedInline(strings.ReplaceAll(title, "**", ""), mayBeRow) + "**"
 	}
-	if mark := strings.TrimLeft(content, "0123456789"); len(mark) == 1 && strings.Contains(".)*+", mark) {
+	if mark := strings.TrimLeft(content, "0123456789"); len(mark) == 1 && strings.ContainsAny(mark, ".)*+") {
 		// An empty list item, after which some renderers close every list.
 		return markers + strings.TrimSuffix(content, mark) + `\` + mark
 	}

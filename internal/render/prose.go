@@ -69,9 +69,19 @@ func (p pen) line(line string) []string {
 		if title, ok := cutHeading(content); ok {
 			content, style = title, style.With(Bold).With(Underline)
 		}
-		markers = strings.NewReplacer("- ", "• ", "* ", "• ", ">", "▏").Replace(markers)
+		markers = strings.Map(drawnMarker, markers)
 	}
 	return hang(p.Paint(p.tone, markers), Wrap(p.inline(content, style), p.text-Width(markers)))
+}
+
+func drawnMarker(marker rune) rune {
+	switch marker {
+	case '-', '*':
+		return '•'
+	case '>':
+		return '▏'
+	}
+	return marker
 }
 
 // inline styles emphasis, code and links.
