@@ -92,5 +92,6 @@ func (v View) folds(e *entry.Entry) bool {
 // joins reports whether an answer is shown with its call. An agent's answer stays after the agent's thread.
 func (v View) joins(call, answer *entry.Entry) bool {
 	return call != nil && answer != nil && call.Kind == entry.ToolUse && call.Pair == answer.Row && answer.Pair == call.Row &&
-		call.ToolClass != entry.AgentTool && v.Shows(call) && v.Shows(answer)
+		call.ToolClass != entry.AgentTool && answer.Kind != entry.ToolUse &&
+		v.Shows(call) && v.Shows(answer) && !v.folds(call) && !v.folds(answer)
 }
