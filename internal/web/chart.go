@@ -1,6 +1,11 @@
 package web
 
-import "math"
+import (
+	"math"
+	"strconv"
+
+	"quoth/internal/render"
+)
 
 // chart is a row of stacked columns, drawn as SVG one unit to a column and 100 high.
 type chart struct {
@@ -23,6 +28,15 @@ type part struct {
 	// scale sets these.
 	Y, Height float64
 }
+
+func (c *chart) add(col column, parts ...part) {
+	col.Parts = parts
+	c.Columns = append(c.Columns, col)
+}
+
+func tokensLabel(value float64) string { return render.Compact(int64(value)) }
+
+func dollarsLabel(value float64) string { return "$" + strconv.FormatFloat(value, 'f', -1, 32) }
 
 // scale fits the columns under a round number, and labels it.
 func (c *chart) scale(format func(float64) string) {
@@ -61,5 +75,8 @@ func roundUp(value float64) float64 {
 	return 10 * magnitude
 }
 
-// Width leaves room to the right of a few columns, so that they are not absurdly wide.
-func (c *chart) Width() int { return max(len(c.Columns), 8) }
+// Bar is the width of a column's bar, which is slimmer when there are only a few.
+func (c *chart) Bar() float64 { return min(0.8, float64(len(c.Columns))/10) }
+
+// Inset is the space on each side of a bar.
+func (c *chart) Inset() float64 { return (1 - c.Bar()) / 2 }

@@ -58,7 +58,7 @@ func setSafetyHeaders(header http.Header) {
 // allowsHost defeats DNS rebinding, in which another site's name is pointed at this machine.
 func (a *Access) allowsHost(hostPort string) bool {
 	host := (&url.URL{Host: strings.ToLower(hostPort)}).Hostname()
-	if address, err := netip.ParseAddr(host); err == nil && (address.IsLoopback() || a.AnyAddress) {
+	if ip, err := netip.ParseAddr(host); err == nil && (ip.IsLoopback() || a.AnyAddress) {
 		return true
 	}
 	return host == "localhost" || slices.ContainsFunc(a.Hosts, func(name string) bool { return strings.EqualFold(name, host) })
@@ -101,13 +101,8 @@ func tokenCookie(r *http.Request) string {
 // exchangeToken moves the token from the address to a cookie, so that it stays out of bookmarks and copied links.
 func (s *Server) exchangeToken(w http.ResponseWriter, r *http.Request) {
 	setCookie(w, tokenCookie(r), url.QueryEscape(s.Access.Token))
-	query := r.URL.Query()
-	query.Del("token")
-	address := "/" + strings.TrimLeft(r.URL.EscapedPath(), "/")
-	if len(query) > 0 {
-		address += "?" + query.Encode()
-	}
-	http.Redirect(w, r, address, http.StatusSeeOther)
+	target := address("/"+strings.TrimLeft(r.URL.EscapedPath(), "/"), r.URL.Query(), "token", "")
+	http.Redirect(w, r, target, http.StatusSeeOther)
 }
 
 func setCookie(w http.ResponseWriter, name, value string) {

@@ -1,8 +1,10 @@
 package web
 
 import (
+	"context"
 	"slices"
 	"sync"
+	"time"
 )
 
 // change is a set of things that may be out of date on a page.
@@ -46,6 +48,17 @@ func (h *hub) leave(l *listener) {
 	h.mutex.Lock()
 	defer h.mutex.Unlock()
 	delete(h.listeners, l)
+}
+
+func (h *hub) waitUntilEmpty(ctx context.Context) {
+	for ; ctx.Err() == nil; time.Sleep(5 * time.Millisecond) {
+		h.mutex.Lock()
+		open := len(h.listeners)
+		h.mutex.Unlock()
+		if open == 0 {
+			return
+		}
+	}
 }
 
 func (h *hub) narrow(l *listener, conversation string) {

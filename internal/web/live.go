@@ -29,6 +29,9 @@ type watch struct {
 	From         string           `json:"from"`
 	To           string           `json:"to"`
 	Have         map[string][]key `json:"have"`
+
+	// revisions are those at which conversations were last pushed.
+	revisions map[string]int64
 }
 
 func (w *watch) query() url.Values {
@@ -71,7 +74,7 @@ type connection struct {
 
 func (c *connection) read(ctx context.Context, watches chan<- *watch) {
 	for {
-		next := &watch{}
+		next := &watch{revisions: map[string]int64{}}
 		if wsjson.Read(ctx, c.socket, next) != nil {
 			return
 		}

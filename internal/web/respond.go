@@ -9,6 +9,8 @@ import (
 	"net/http"
 	"strings"
 
+	"quoth/internal/history"
+	"quoth/internal/insight"
 	"quoth/internal/render"
 )
 
@@ -33,6 +35,12 @@ func notFound(format string, args ...any) error { return refuse(http.StatusNotFo
 func statusOf(err error) int {
 	if refused, ok := errors.AsType[*refusal](err); ok {
 		return refused.status
+	}
+	switch {
+	case errors.Is(err, history.ErrNotFound):
+		return http.StatusNotFound
+	case errors.Is(err, history.ErrMalformed), errors.Is(err, insight.ErrNoWords):
+		return http.StatusBadRequest
 	}
 	return http.StatusInternalServerError
 }
@@ -115,4 +123,13 @@ func (s *Server) show(w http.ResponseWriter, r *http.Request, p page) error {
 	}
 	send(w, cmp.Or(p.Status, http.StatusOK), "text/html; charset=utf-8", string(html))
 	return nil
+}
+
+// sendPart sends a piece of a page.
+func (s *Server) sendPart(w http.ResponseWriter, file, name string, data any) error {
+	html, err := s.execute(file, name, data)
+	if err == nil {
+		sendHTML(w, html)
+	}
+	return err
 }

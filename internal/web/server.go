@@ -13,17 +13,25 @@ import (
 	"net/http"
 	"slices"
 	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"quoth/internal/history"
 )
 
 // Server serves one history.
 type Server struct {
-	Access Access
-	Zone   *time.Location
+	History *history.History
+	Access  Access
+	Zone    *time.Location
 	// Log receives errors that are the server's own fault.
 	Log io.Writer
 
 	templates templateSets
 	hub       hub
+	rows      rowHints
+	tidier    tidier
+	tally     lastTally
 	previews  previews
 	status    syncStatus
 }
@@ -68,6 +76,7 @@ func (s *Server) Handler() http.Handler {
 	for _, f := range features {
 		for pattern, handle := range f.routes {
 			mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
+				defer s.tidySoon()
 				if err := handle(s, w, r); err != nil {
 					s.fail(w, r, err)
 				}
@@ -88,16 +97,28 @@ func noRoute(mux *http.ServeMux, w http.ResponseWriter, r *http.Request) error {
 	return notFound("There is nothing at %s.", r.URL.Path)
 }
 
-// Serve answers requests until the context ends.
+// Serve answers requests and keeps the history current, until the context ends.
 func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
+	group, ctx := errgroup.WithContext(ctx)
 	server := &http.Server{
 		Handler:           s.Handler(),
 		BaseContext:       func(net.Listener) context.Context { return ctx },
 		ReadHeaderTimeout: 10 * time.Second,
 		IdleTimeout:       2 * time.Minute,
 	}
-	defer context.AfterFunc(ctx, func() { _ = server.Close() })()
-	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+	s.SetStatus(Status{Syncing: true})
+	group.Go(func() error { return s.keepCurrent(ctx) })
+	group.Go(func() error { return server.Serve(listener) })
+	<-ctx.Done()
+
+	// Handlers must be done with the history before it is closed, but a stalled client is not waited for.
+	patience, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
+	defer cancel()
+	if server.Shutdown(patience) != nil {
+		_ = server.Close()
+	}
+	s.hub.waitUntilEmpty(patience)
+	if err := group.Wait(); !errors.Is(err, http.ErrServerClosed) {
 		return err
 	}
 	return nil

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"html/template"
 	"net/url"
 	"strings"
@@ -8,8 +9,11 @@ import (
 	"time"
 
 	"quoth/internal/entry"
+	"quoth/internal/index"
+	"quoth/internal/insight/report"
 	"quoth/internal/render"
 	"quoth/internal/render/cards"
+	"quoth/internal/transcript"
 )
 
 var _ = addFeature(feature{routes: map[string]handler{"GET /static/{name}": (*Server).serveAsset}})
@@ -32,9 +36,7 @@ func (s *Server) execute(file, name string, data any) (template.HTML, error) {
 		}
 		set, _ = s.templates.byPage.LoadOrStore(file, fresh)
 	}
-	var out strings.Builder
-	err := set.(*template.Template).ExecuteTemplate(&out, name, data)
-	return template.HTML(out.String()), err //nolint:gosec // the template escaped it
+	return rendered(func(out *strings.Builder) error { return set.(*template.Template).ExecuteTemplate(out, name, data) })
 }
 
 func (s *Server) templateFuncs() template.FuncMap {
@@ -44,6 +46,10 @@ func (s *Server) templateFuncs() template.FuncMap {
 		"size":         func(n any) string { return render.Size(whole(n)) },
 		"plural":       func(n any, noun string) string { return render.Plural(whole(n), noun) },
 		"duration":     render.Duration,
+		"cost":         report.Cost,
+		"folder":       folderName,
+		"excerpt":      func(text string) string { return render.Truncate(render.Line(text), 240) },
+		"title":        titleOf,
 		"line":         render.Line,
 		"date":         func(t time.Time) string { return s.format(t, "2 Jan 2006") },
 		"time":         func(t time.Time) string { return s.format(t, "2 Jan 2006, 15:04") },
@@ -54,6 +60,14 @@ func (s *Server) templateFuncs() template.FuncMap {
 }
 
 func conversationPath(id string) string { return "/c/" + url.PathEscape(id) }
+
+func titleOf(c index.Conversation) string { return transcript.Title(&c) }
+
+// folderName is the last part of a path from any system.
+func folderName(path string) string {
+	trimmed := strings.TrimRight(path, `/\`)
+	return cmp.Or(trimmed[strings.LastIndexAny(trimmed, `/\`)+1:], path)
+}
 
 func (s *Server) format(t time.Time, layout string) string {
 	if t.IsZero() {

@@ -59,12 +59,24 @@ type blockData struct {
 
 type foldData struct {
 	Summary, Note string
-	Link          string // where the content is, when it is not in the page
+	Link          string        // where the content is, when it is not in the page
+	Content       template.HTML // of a fold that is open
 }
 
 // Block writes one block. Unless the page is standalone, a fold is written empty, to be filled when opened.
 func (r *Renderer) Block(w io.Writer, b *Block) error {
-	data := blockData{ID: b.First().ID, Version: b.Version(), Turn: b.First().TurnNumber, Class: "by-" + string(b.First().Author)}
+	return templates().ExecuteTemplate(w, "block", r.blockData(b))
+}
+
+// OpenFold writes a folded block, open on some content.
+func (r *Renderer) OpenFold(w io.Writer, b *Block, content template.HTML) error {
+	data := r.blockData(b)
+	data.Fold.Link, data.Fold.Content = "", content
+	return templates().ExecuteTemplate(w, "block", data)
+}
+
+func (r *Renderer) blockData(b *Block) *blockData {
+	data := &blockData{ID: b.First().ID, Version: b.Version(), Turn: b.First().TurnNumber, Class: "by-" + string(b.First().Author)}
 	if b.First().Thread != entry.MainThread {
 		data.Class += " nested"
 	}
@@ -74,7 +86,7 @@ func (r *Renderer) Block(w io.Writer, b *Block) error {
 	if !b.Folded || r.Standalone {
 		data.Cards = r.cards(b)
 	}
-	return templates().ExecuteTemplate(w, "block", data)
+	return data
 }
 
 // Cards writes a block's cards with nothing around them.

@@ -67,17 +67,29 @@ type View struct {
 	Verbose bool
 	// Only limits the verbose view to these categories, and to what gives a conversation its structure.
 	Only []Category
+	// Alerts adds to the chat what needs a person's attention: errors, and questions put to them.
+	Alerts bool
 }
 
 // Shows reports whether the view has a place for an entry, in the open or in a fold.
 func (v View) Shows(e *entry.Entry) bool {
 	switch {
 	case !v.Verbose:
-		return e.InChat()
+		return e.InChat() || v.Alerts && isAlert(e)
 	case len(v.Only) == 0, e.Kind == entry.System, e.Kind == entry.Progress, e.Kind == entry.Summary:
 		return true
 	}
 	return slices.ContainsFunc(v.Only, func(c Category) bool { return c.Holds(e) })
+}
+
+func isAlert(e *entry.Entry) bool {
+	asks := e.ToolClass == entry.QuestionTool || e.ToolClass == entry.PlanTool && e.Kind == entry.ToolUse
+	return (e.Kind == entry.Error || asks) && !e.Flags.Has(entry.Repeat|entry.Abandoned)
+}
+
+// Starts reports whether a shown entry begins a block whatever its neighbours are, so that a window can be cut before it.
+func (v View) Starts(e *entry.Entry) bool {
+	return !v.folds(e) && (e.Pair == 0 || e.Kind == entry.ToolUse)
 }
 
 // folds reports whether an entry belongs in a fold: in the chat a branch that was left, and in the verbose

@@ -58,9 +58,10 @@ export function startConversation(live) {
     if (scrollY > 0) url.searchParams.set("near", following ? "end" : (topBlock()?.dataset.block ?? ""));
     link.setAttribute("href", url.href);
   });
-  onClick("a[data-goes-to]", (link, event) => {
-    const block = childrenOf(entries.list).find((candidate) => candidate.dataset.block === link.dataset.goesTo);
-    if (!block || event.ctrlKey || event.metaKey) return;
+  onClick(".turns [data-turn]", (link, event) => {
+    const block = find(`:scope > [data-turn="${link.dataset.turn}"]`, entries.list);
+    const startIsLoaded = block?.previousElementSibling || entries.edges.before.hidden;
+    if (!block || !startIsLoaded || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
     history.replaceState(null, "", link.getAttribute("href"));
     outline.closeDrawer();

@@ -1,0 +1,57 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"quoth/examples"
+	"quoth/internal/history"
+	"quoth/internal/ingest"
+	"quoth/internal/source/all"
+)
+
+func init() { register(newDemo) }
+
+func newDemo(a *app) *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "demo", GroupID: groupLive, Short: "Open the web app on an example history", Args: cobra.NoArgs,
+		Long: `Open the web app on a built-in example history. It reads none of your logs or settings,
+and keeps its data in a temporary folder that is deleted when it stops.`,
+	}
+	flags := addServeFlags(cmd)
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		h, err := history.Open(history.Options{Sources: all.Sources()})
+		if err != nil {
+			return err
+		}
+		a.opened = append(a.opened, h)
+		if err := loadExamples(cmd.Context(), h); err != nil {
+			return fmt.Errorf("load the examples: %w", err)
+		}
+		return a.serve(cmd.Context(), h, flags)
+	}
+	return cmd
+}
+
+func loadExamples(ctx context.Context, h *history.History) error {
+	home, slack := filepath.Join(h.Dir, "home"), filepath.Join(h.Dir, "slack")
+	if err := examples.WriteHome(home); err != nil {
+		return err
+	}
+	people, err := examples.WriteSlack(slack)
+	if err != nil {
+		return err
+	}
+	h.Roots = []string{filepath.Join(home, ".claude"), slack}
+	if _, err := h.Sync(ctx, ingest.Request{Paths: h.Roots}); err != nil {
+		return err
+	}
+	book, err := h.People(ctx)
+	if err == nil {
+		_, err = book.Import(people)
+	}
+	return err
+}

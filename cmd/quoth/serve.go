@@ -1,0 +1,112 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"fmt"
+	"net"
+	"net/url"
+	"os"
+	"os/signal"
+	"strconv"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"quoth/internal/history"
+	"quoth/internal/render"
+	"quoth/internal/web"
+)
+
+func init() { register(newServe) }
+
+const defaultAddress = "127.0.0.1:7868"
+
+func newServe(a *app) *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "serve", GroupID: groupLive, Short: "Open the history in a browser, and keep it current", Args: cobra.NoArgs,
+		Long: `Serve the web app and its JSON API, and keep the archive current until interrupted.
+
+The address that is printed holds a token, without which the server shows nothing. It is
+new each time, unless QUOTH_TOKEN sets it.`,
+		Example: `  quoth serve
+  quoth serve --addr 127.0.0.1:0     on any free port`,
+	}
+	flags := addServeFlags(cmd)
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		h, err := a.open()
+		if err != nil {
+			return err
+		}
+		if a.noSync {
+			h.Roots = nil
+		}
+		return a.serve(cmd.Context(), h, flags)
+	}
+	return cmd
+}
+
+// serveFlags are what serve and demo share.
+type serveFlags struct {
+	address string
+	hosts   []string
+}
+
+func addServeFlags(cmd *cobra.Command) *serveFlags {
+	f := &serveFlags{}
+	cmd.Flags().StringVar(&f.address, "addr", "", "listen on this `host:port` (default "+defaultAddress+", or any free port if that is taken)")
+	cmd.Flags().StringSliceVar(&f.hosts, "allow-host", nil, "also answer to these host `names`, such as a proxy's")
+	return f
+}
+
+func (f *serveFlags) listen(ctx context.Context) (net.Listener, error) {
+	address := cmp.Or(f.address, defaultAddress)
+	host, port, err := net.SplitHostPort(address)
+	if _, badPort := strconv.ParseUint(port, 10, 16); err != nil || badPort != nil {
+		return nil, usageError("--addr %q is not a host and a port, such as %s", address, defaultAddress)
+	}
+	// Every interface must be asked for by name, as 0.0.0.0.
+	host = cmp.Or(host, "127.0.0.1")
+	f.hosts = append(f.hosts, host)
+	var config net.ListenConfig
+	listener, err := config.Listen(ctx, "tcp", net.JoinHostPort(host, port))
+	if err != nil && f.address == "" {
+		listener, err = config.Listen(ctx, "tcp", net.JoinHostPort(host, "0"))
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%w; choose another address with --addr", err)
+	}
+	return listener, nil
+}
+
+func (a *app) serve(ctx context.Context, h *history.History, flags *serveFlags) error {
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second interrupt ends the program at once
+	listener, err := flags.listen(ctx)
+	if err != nil {
+		return err
+	}
+	defer listener.Close()
+	reach := *listener.Addr().(*net.TCPAddr)
+	access := web.Access{Token: cmp.Or(a.env.Getenv("QUOTH_TOKEN"), rand.Text()), Hosts: flags.hosts, AnyAddress: !reach.IP.IsLoopback()}
+	if access.AnyAddress {
+		a.warn("Other machines can reach this server, and its traffic is not encrypted. An SSH tunnel is safer.")
+	}
+	if reach.IP.IsUnspecified() {
+		reach.IP = net.IPv4(127, 0, 0, 1)
+	}
+	address := "http://" + reach.String() + "/?token=" + url.QueryEscape(access.Token)
+	if a.json {
+		err = render.JSON(a.out, map[string]string{"url": address, "token": access.Token})
+	} else {
+		_, err = fmt.Fprintln(a.out, address)
+	}
+	if err != nil {
+		return err
+	}
+	a.warn("Open that address in a browser. Ctrl-C stops the server.")
+	server := &web.Server{History: h, Access: access, Zone: a.zone(), Log: a.errOut}
+	return server.Serve(ctx, listener)
+}

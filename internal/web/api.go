@@ -1,0 +1,81 @@
+package web
+
+import (
+	"context"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+)
+
+// filterNames are the parameters that conversationFilter reads.
+const filterNames = "conversation origin project machine run author kind tool since until tz "
+
+const (
+	defaultPage = 100
+	largestPage = 10000
+)
+
+// call is one request to the API.
+type call struct {
+	url.Values
+	ID            string // from the path
+	offset, limit int
+}
+
+// endpoint answers with a value as JSON. It takes only the named parameters, so that a misspelt filter is
+// an error and not a wrong answer.
+func endpoint(parameters string, answer func(*Server, context.Context, *call) (any, error)) handler {
+	return func(s *Server, w http.ResponseWriter, r *http.Request) error {
+		c, err := parseCall(r, parameters)
+		if err != nil {
+			return err
+		}
+		value, err := answer(s, r.Context(), c)
+		if err != nil {
+			return err
+		}
+		return sendJSON(w, http.StatusOK, value)
+	}
+}
+
+func parseCall(r *http.Request, parameters string) (c *call, err error) {
+	c = &call{ID: r.PathValue("id")}
+	if c.Values, err = url.ParseQuery(r.URL.RawQuery); err != nil {
+		return nil, badRequest("The query string is malformed: %v.", err)
+	}
+	known := strings.Fields(parameters)
+	for name := range c.Values {
+		if !slices.Contains(known, name) {
+			return nil, badRequest("%q is not a parameter of this route, which takes %v.", name, known)
+		}
+	}
+	if c.offset, err = number(c.Values, "offset", 0); err != nil {
+		return nil, err
+	}
+	if c.limit, err = number(c.Values, "limit", defaultPage); c.limit == 0 || c.limit > largestPage {
+		c.limit = largestPage
+	}
+	return c, err
+}
+
+// listing is one page of a list.
+type listing struct {
+	Items []any `json:"items"`
+	More  bool  `json:"more"`
+}
+
+func listingOf[T any](items []T, more bool, public func(*T) any) listing {
+	l := listing{Items: make([]any, len(items)), More: more}
+	for i := range items {
+		l.Items[i] = public(&items[i])
+	}
+	return l
+}
+
+func itself[T any](item *T) any { return item }
+
+// onePage takes items that were asked for with one beyond the limit, which tells whether there are more.
+func onePage[T any](c *call, items []T, public func(*T) any) listing {
+	return listingOf(items[:min(len(items), c.limit)], len(items) > c.limit, public)
+}

@@ -1,0 +1,115 @@
+package web
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math"
+	"slices"
+	"time"
+
+	"quoth/internal/insight"
+	"quoth/internal/search"
+	"quoth/internal/sqlite"
+)
+
+// The questions that weigh every entry take no filter on entries.
+const scopeNames = "conversation origin project machine run since until tz "
+
+var _ = addFeature(feature{routes: map[string]handler{
+	"GET /api/v1/conversations/{id}/spine":       endpoint("", (*Server).apiSpine),
+	"GET /api/v1/conversations/{id}/compactions": endpoint("", (*Server).apiCompactions),
+	"GET /api/v1/search":                         endpoint(filterNames+"q regex oldest reveal limit offset", (*Server).apiSearch),
+	"GET /api/v1/who":                            endpoint(scopeNames+"q reveal limit", (*Server).apiWho),
+	"GET /api/v1/said":                           endpoint(filterNames+"decisions limit", (*Server).apiSaid),
+	"GET /api/v1/usage":                          endpoint(scopeNames+"by limit", (*Server).apiUsage),
+	"GET /api/v1/sql":                            endpoint("q limit", (*Server).apiSQL),
+}})
+
+func (s *Server) apiSpine(ctx context.Context, c *call) (any, error) {
+	found, err := s.conversation(ctx, c.ID)
+	if err != nil {
+		return nil, err
+	}
+	return insight.SpineOf(ctx, s.History, found.ID)
+}
+
+func (s *Server) apiCompactions(ctx context.Context, c *call) (any, error) {
+	found, err := s.conversation(ctx, c.ID)
+	if err != nil {
+		return nil, err
+	}
+	compactions, err := insight.CompactionsOf(ctx, s.History, found.ID)
+	return listingOf(compactions, false, itself), err
+}
+
+func (s *Server) apiSearch(ctx context.Context, c *call) (any, error) {
+	result, err := s.search(ctx, c.Values, c.offset, c.limit)
+	return listingOf(result.Hits, result.More, func(hit *search.Hit) any { return hit.JSON() }), err
+}
+
+func (s *Server) apiWho(ctx context.Context, c *call) (any, error) {
+	return s.who(ctx, c.Values, c.limit)
+}
+
+func (s *Server) apiSaid(ctx context.Context, c *call) (_ any, err error) {
+	q := insight.SaidQuery{Limit: c.limit}
+	if q.Filter, err = s.conversationFilter(ctx, c.Values); err != nil {
+		return nil, err
+	}
+	if err := flags(c.Values, map[string]*bool{"decisions": &q.DecisionsOnly}); err != nil {
+		return nil, err
+	}
+	statements, more, err := insight.Said(ctx, s.History, q)
+	return listingOf(statements, more, itself), err
+}
+
+func (s *Server) apiUsage(ctx context.Context, c *call) (any, error) {
+	by, err := insight.ParseGrouping(cmp.Or(c.Get("by"), string(insight.ByDay)))
+	if err != nil {
+		return nil, badRequest("by: %v", err)
+	}
+	if !c.Has("limit") {
+		c.limit = 0
+	}
+	return s.usage(ctx, c.Values, by, c.limit)
+}
+
+func (s *Server) apiSQL(ctx context.Context, c *call) (any, error) {
+	const longestQuery = 30 * time.Second
+	ctx, cancel := context.WithTimeout(ctx, longestQuery)
+	defer cancel()
+	table := struct {
+		Columns []string `json:"columns"`
+		Rows    [][]any  `json:"rows"`
+		More    bool     `json:"more"`
+	}{Rows: [][]any{}}
+	err := s.History.SQL(ctx, c.Get("q"), func(columns []string, values []any) error {
+		if table.Columns = columns; values == nil {
+			return nil
+		}
+		if table.More = len(table.Rows) == c.limit; table.More {
+			return sqlite.ErrStop
+		}
+		table.Rows = append(table.Rows, jsonValues(values))
+		return nil
+	})
+	switch {
+	case errors.Is(err, context.DeadlineExceeded):
+		return nil, badRequest("The query ran for more than %v; `quoth sql` has no such limit.", longestQuery)
+	case errors.Is(err, sqlite.ErrStop):
+		return table, nil
+	}
+	return table, err
+}
+
+// jsonValues copies a row, with null for the infinities that JSON cannot hold.
+func jsonValues(values []any) []any {
+	row := slices.Clone(values)
+	for i, value := range row {
+		if number, ok := value.(float64); ok && math.IsInf(number, 0) {
+			row[i] = nil
+		}
+	}
+	return row
+}

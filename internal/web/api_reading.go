@@ -1,0 +1,150 @@
+package web
+
+import (
+	"cmp"
+	"context"
+	"mime"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+
+	"quoth/internal/entry"
+	"quoth/internal/history"
+	"quoth/internal/index"
+	"quoth/internal/redact"
+	"quoth/internal/transcript"
+)
+
+var _ = addFeature(feature{routes: map[string]handler{
+	"GET /api/v1/status":                    endpoint("", (*Server).apiStatus),
+	"GET /api/v1/conversations":             endpoint(filterNames+"limit offset", (*Server).apiConversations),
+	"GET /api/v1/conversations/{id}":        endpoint("", (*Server).apiConversation),
+	"GET /api/v1/conversations/{id}/export": (*Server).apiExport,
+	"GET /api/v1/messages":                  endpoint(filterNames+"limit offset turn segment copies chat detail", (*Server).apiMessages),
+	"GET /api/v1/entries/{id}":              endpoint("", (*Server).apiEntry),
+	"GET /api/v1/entries/{id}/raw":          forEntry(history.Listed, (*Server).apiRaw),
+}})
+
+func (s *Server) apiStatus(ctx context.Context, _ *call) (any, error) {
+	status := s.currentStatus()
+	count, err := s.History.Index.CountConversations(ctx, index.ConversationQuery{})
+	return map[string]any{
+		"syncing": status.Syncing, "bytes_done": status.Done, "bytes_total": status.Total, "problem": entry.Nullable(status.Problem),
+		"conversations": count,
+	}, err
+}
+
+func (s *Server) apiConversations(ctx context.Context, c *call) (any, error) {
+	filter, err := s.conversationFilter(ctx, c.Values)
+	if err != nil {
+		return nil, err
+	}
+	filter.WithoutSlack = true
+	found, err := s.History.Index.Conversations(ctx, index.ConversationQuery{Filter: filter, Limit: c.limit + 1, Offset: c.offset})
+	return onePage(c, found, func(one *index.Conversation) any { return one.JSON() }), err
+}
+
+func (s *Server) apiConversation(ctx context.Context, c *call) (any, error) {
+	found, err := s.conversation(ctx, c.ID)
+	return found.JSON(), err
+}
+
+// parts reads which turn and segment are wanted. With neither, all are.
+func (c *call) parts() (turns, segments index.Range, err error) {
+	for name, into := range map[string]*index.Range{"turn": &turns, "segment": &segments} {
+		if into.First, err = number(c.Values, name, 0); err != nil {
+			return turns, segments, err
+		}
+		if into.Last = into.First; c.Get(name) != "" && into.First == 0 {
+			return turns, segments, badRequest("%s counts from 1.", name)
+		}
+	}
+	return turns, segments, nil
+}
+
+func (s *Server) apiMessages(ctx context.Context, c *call) (_ any, err error) {
+	q, depth := index.EntryQuery{Limit: c.offset + c.limit + 1}, history.WithText
+	if q.Filter, err = s.conversationFilter(ctx, c.Values); err != nil {
+		return nil, err
+	}
+	if q.Turns, q.Segments, err = c.parts(); err != nil {
+		return nil, err
+	}
+	var copies, detail bool
+	if err := flags(c.Values, map[string]*bool{"copies": &copies, "detail": &detail, "chat": &q.Chat}); err != nil {
+		return nil, err
+	}
+	if copies {
+		q.Copies = index.AllCopies
+	}
+	if detail {
+		depth = history.WithDetail
+	}
+	var entries []entry.Entry
+	loader, skipped := s.History.NewLoader(), 0
+	err = s.History.Index.Entries(ctx, q, func(e *entry.Entry) error {
+		if skipped++; skipped <= c.offset {
+			return nil
+		}
+		entries = append(entries, *e)
+		return loader.Load(ctx, &entries[len(entries)-1], depth)
+	})
+	return onePage(c, entries, func(e *entry.Entry) any { return e.JSON() }), err
+}
+
+func (s *Server) apiEntry(ctx context.Context, c *call) (any, error) {
+	e, err := s.entry(ctx, c.ID, history.WithDetail)
+	return e.JSON(), err
+}
+
+func (s *Server) apiRaw(w http.ResponseWriter, r *http.Request, e *entry.Entry) error {
+	w.Header().Set("Content-Type", "text/plain; charset=utf-8")
+	w.Header().Set("Content-Length", strconv.FormatInt(e.Source.Length, 10)) // so that a failure midway cannot pass for the end
+	err := s.History.WriteRaw(r.Context(), w, e)
+	w.Header().Del("Content-Length")
+	return err
+}
+
+func (s *Server) apiExport(w http.ResponseWriter, r *http.Request) error {
+	c, err := parseCall(r, "format verbose redact turn segment tz")
+	if err != nil {
+		return err
+	}
+	format := transcript.Format(cmp.Or(c.Get("format"), string(transcript.JSON)))
+	if !slices.Contains(transcript.Formats, format) {
+		return badRequest("format must be one of %v, not %q.", transcript.Formats, format)
+	}
+	request, redactor, err := s.exportRequest(r.Context(), c)
+	if err != nil {
+		return err
+	}
+	var document strings.Builder
+	if err := request.Export(r.Context(), s.History, &document, format, redactor); err != nil {
+		return err
+	}
+	name := entry.CleanID(request.Conversation.ID) + "." + string(format)
+	w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name}))
+	types := map[transcript.Format]string{transcript.HTML: "text/html", transcript.Markdown: "text/markdown", transcript.JSON: "application/json"}
+	send(w, http.StatusOK, types[format]+"; charset=utf-8", document.String())
+	return nil
+}
+
+func (s *Server) exportRequest(ctx context.Context, c *call) (request *transcript.Request, redactor *redact.Redactor, err error) {
+	request = &transcript.Request{}
+	var masked bool
+	if err := flags(c.Values, map[string]*bool{"verbose": &request.Verbose, "redact": &masked}); err != nil {
+		return nil, nil, err
+	}
+	if masked {
+		redactor = redact.New(s.History.Env.Home)
+	}
+	if request.Zone, err = s.zone(c.Values); err != nil {
+		return nil, nil, err
+	}
+	if request.Turns, request.Segments, err = c.parts(); err != nil {
+		return nil, nil, err
+	}
+	request.Conversation, err = s.conversation(ctx, c.ID)
+	return request, redactor, err
+}

@@ -1,0 +1,126 @@
+package web
+
+import (
+	"context"
+	"net/http"
+	"net/url"
+	"slices"
+	"strconv"
+	"time"
+
+	"quoth/internal/index"
+	"quoth/internal/sqlite"
+)
+
+var _ = addFeature(feature{
+	routes: map[string]handler{"GET /{$}": (*Server).showConversations},
+	nav:    navLink{"Conversations", "/", 10},
+	topics: map[string]topic{"conversations": (*Server).watchConversations},
+})
+
+const conversationsPerPage = 50
+
+// filterForm is what the filters of a page offer, and what is chosen.
+type filterForm struct {
+	url.Values
+	Projects, Origins []string
+}
+
+func (s *Server) filterForm(ctx context.Context, query url.Values) (form filterForm, err error) {
+	form.Values = query
+	if form.Projects, err = s.History.Index.Projects(ctx); err != nil {
+		return form, err
+	}
+	form.Origins, err = index.Collect(ctx, s.History.Index, sqlite.FirstText, "SELECT DISTINCT origin FROM conversation ORDER BY 1")
+	form.Projects, form.Origins = including(form.Projects, query.Get("project")), including(form.Origins, query.Get("origin"))
+	return form, err
+}
+
+func including(choices []string, chosen string) []string {
+	if chosen == "" || slices.Contains(choices, chosen) {
+		return choices
+	}
+	return append(choices, chosen)
+}
+
+func (s *Server) showConversations(w http.ResponseWriter, r *http.Request) error {
+	rows, err := s.conversationList(r.Context(), r.URL.Query())
+	if err != nil {
+		return err
+	}
+	form, err := s.filterForm(r.Context(), r.URL.Query())
+	if err != nil {
+		return err
+	}
+	data := map[string]any{"Rows": rows, "Form": form}
+	return s.show(w, r, page{Template: "conversations", Title: "Conversations", Section: "/", Topic: "conversations", Data: data})
+}
+
+func (s *Server) watchConversations(ctx context.Context, w *watch, what change, push func(*list, error) error) error {
+	if what == previewChanged {
+		return nil
+	}
+	return push(s.conversationList(ctx, w.query()))
+}
+
+// conversationList is one page of conversations and the links to the others, or else says why there are none.
+func (s *Server) conversationList(ctx context.Context, query url.Values) (*list, error) {
+	filter, err := s.filter(query)
+	if err != nil {
+		return nil, err
+	}
+	offset, err := number(query, "offset", 0)
+	if err != nil {
+		return nil, err
+	}
+	found, err := s.History.Index.Conversations(ctx, index.ConversationQuery{Filter: filter, Limit: conversationsPerPage + 1, Offset: offset})
+	if err != nil {
+		return nil, err
+	}
+	if len(found) == 0 {
+		data := map[string]any{"Filtered": address("", query) != "", "Syncing": s.currentStatus().Syncing, "Roots": s.History.Roots}
+		return s.single("conversations", "conversations", "none", data)
+	}
+	rows, lastDay := newReadyList("conversations"), ""
+	for _, c := range found[:min(len(found), conversationsPerPage)] {
+		data := map[string]any{"C": c, "Clock": s.format(c.Ended, "15:04"), "Active": time.Since(c.Ended).Abs() < stillGoing}
+		if day := s.dayName(c.Ended); day != lastDay {
+			data["Day"], lastDay = day, day
+		}
+		html, err := s.execute("conversations", "row", data)
+		if err != nil {
+			return nil, err
+		}
+		rows.add(c.ID, html)
+	}
+	html, err := s.execute("conversations", "pager", pager("/", query, offset, conversationsPerPage, len(found) > conversationsPerPage))
+	rows.add("pager", html)
+	return &rows.list, err
+}
+
+// pager links to the pages on either side of one.
+func pager(path string, query url.Values, offset, size int, more bool) map[string]string {
+	links := map[string]string{}
+	if offset > 0 {
+		links["Previous"] = address(path, query, "offset", strconv.Itoa(max(offset-size, 0)))
+	}
+	if more {
+		links["Next"] = address(path, query, "offset", strconv.Itoa(offset+size))
+	}
+	return links
+}
+
+func (s *Server) dayName(t time.Time) string {
+	const layout = "Monday 2 January 2006"
+	now := time.Now().In(s.Zone)
+	switch day := s.format(t, layout); day {
+	case "":
+		return "No date"
+	case now.Format(layout):
+		return "Today"
+	case now.AddDate(0, 0, -1).Format(layout):
+		return "Yesterday"
+	default:
+		return day
+	}
+}

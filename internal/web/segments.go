@@ -1,0 +1,42 @@
+package web
+
+import (
+	"net/http"
+
+	"quoth/internal/insight"
+	"quoth/internal/insight/report"
+)
+
+var _ = addFeature(feature{routes: map[string]handler{"GET /c/{id}/segments": (*Server).showSegments}})
+
+type measureRow struct {
+	report.Measure
+	Values []string
+}
+
+// showSegments sets a conversation's context windows side by side, and each summary beside what the person had said.
+func (s *Server) showSegments(w http.ResponseWriter, r *http.Request) error {
+	c, err := s.conversation(r.Context(), r.PathValue("id"))
+	if err != nil {
+		return err
+	}
+	spine, err := insight.SpineOf(r.Context(), s.History, c.ID)
+	if err != nil {
+		return err
+	}
+	compactions, err := insight.CompactionsOf(r.Context(), s.History, c.ID)
+	if err != nil {
+		return err
+	}
+	windows := spine.Windows()
+	var rows []measureRow
+	for _, measure := range report.Measures(spine) {
+		row := measureRow{Measure: measure}
+		for i := range windows {
+			row.Values = append(row.Values, measure.Of(&windows[i]))
+		}
+		rows = append(rows, row)
+	}
+	data := map[string]any{"Conversation": c, "Windows": windows, "Rows": rows, "Compactions": compactions}
+	return s.show(w, r, page{Template: "segments", Title: "Segments of " + titleOf(c), Section: "/", Data: data})
+}
