@@ -14,7 +14,7 @@ import (
 	"quoth/internal/render/cards"
 )
 
-//go:embed static templates
+//go:embed static all:templates
 var embedded embed.FS
 
 // stylesheet is the cards' own, followed by every sheet in static.
