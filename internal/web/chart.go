@@ -16,10 +16,10 @@ type chart struct {
 }
 
 type column struct {
-	Title  string
-	Link   string
-	Marked bool // a compaction happened here
-	Parts  []part
+	Title string
+	Link  string
+	Marks []float64 // how far across it, from 0 to 1, each compaction struck
+	Parts []part
 }
 
 type part struct {
@@ -36,7 +36,13 @@ func (c *chart) add(col column, parts ...part) {
 
 func tokensLabel(value float64) string { return render.Compact(int64(value)) }
 
-func dollarsLabel(value float64) string { return "$" + strconv.FormatFloat(value, 'f', -1, 32) }
+func dollarsLabel(value float64) string {
+	label := "$" + strconv.FormatFloat(value, 'f', -1, 32)
+	if label[len(label)-2] == '.' {
+		label += "0"
+	}
+	return label
+}
 
 // scale fits the columns under a round number, and labels it.
 func (c *chart) scale(format func(float64) string) {

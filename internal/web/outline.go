@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"slices"
 
+	"quoth/internal/history"
 	"quoth/internal/index"
 	"quoth/internal/insight"
 	"quoth/internal/insight/report"
@@ -36,6 +37,7 @@ type outlineTurn struct {
 	Link string
 	// Struck holds the segments that began during this turn.
 	Struck []index.Segment
+	end    int // the Seq after its last entry
 }
 
 // Took is how long the turn ran.
@@ -60,6 +62,12 @@ func (s *Server) sendOutline(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
+	// The first turn also holds whatever came before its prompt, which may be days older.
+	if len(turns) > 0 {
+		if prompt, err := s.History.EntryByRow(ctx, turns[0].PromptRow, history.Listed); err == nil {
+			turns[0].Started = prompt.Time
+		}
+	}
 	o := outline{Path: conversationPath(c.ID)}
 	if o.Segments, err = s.History.Index.Segments(ctx, c.ID); err != nil {
 		return err
@@ -68,18 +76,21 @@ func (s *Server) sendOutline(w http.ResponseWriter, r *http.Request) error {
 	if o.Load, loads, err = insight.LoadOf(ctx, s.History, c.ID); err != nil {
 		return err
 	}
-	o.setTurns(turns, loads, reader.view)
+	o.setTurns(turns, loads, c.Length, reader.view)
 	o.drawCharts()
 	o.listAround(current)
 	return s.sendPart(w, "conversation", "outline", &o)
 }
 
-func (o *outline) setTurns(turns []index.Turn, loads map[int]insight.Load, view cards.View) {
+func (o *outline) setTurns(turns []index.Turn, loads map[int]insight.Load, length int, view cards.View) {
 	boundaries := o.Segments[min(1, len(o.Segments)):]
 	prefix := address(o.Path, view.Query()) + "&near="
 	for i, turn := range turns {
 		t := outlineTurn{Turn: turn, Load: loads[turn.Number], Link: prefix + url.QueryEscape(turn.ID)}
-		for ; len(boundaries) > 0 && (i == len(turns)-1 || boundaries[0].Seq < turns[i+1].Seq); boundaries = boundaries[1:] {
+		if t.end = length; i+1 < len(turns) {
+			t.end = turns[i+1].Seq
+		}
+		for ; len(boundaries) > 0 && boundaries[0].Seq < t.end; boundaries = boundaries[1:] {
 			t.Struck = append(t.Struck, boundaries[0])
 		}
 		o.Turns = append(o.Turns, t)
@@ -98,10 +109,13 @@ func (o *outline) drawCharts() {
 		}
 		for _, t := range turns {
 			load.Usage.Add(t.Usage)
-			load.LargestContext, col.Marked = max(load.LargestContext, t.LargestContext), col.Marked || len(t.Struck) > 0
+			load.LargestContext = max(load.LargestContext, t.LargestContext)
+			for _, segment := range t.Struck {
+				col.Marks = append(col.Marks, float64(segment.Seq-turns[0].Seq)/float64(max(turns[len(turns)-1].end-turns[0].Seq, 1)))
+			}
 		}
 		col.Title += ": " + render.Count(load.LargestContext) + " tokens of context, " + report.Cost(load.Usage)
-		if col.Marked {
+		if len(col.Marks) > 0 {
 			col.Title += ", compacted"
 		}
 		o.Context.add(col, part{Value: float64(load.LargestContext)})

@@ -86,12 +86,17 @@ func (b *body) addListing(class string, shown int, lines []markup.Line) {
 		}
 	}
 	if head < len(lines) {
-		head = min(head, shown)
+		for head = min(head, shown); head > 0 && lines[head-1].HTML == ""; {
+			head--
+		}
 	}
 	l := listing{Class: class, Head: markup.Join(lines[:head]), Rest: markup.Join(lines[head:])}
 	l.RestLabel = render.Plural(len(lines)-head, "more line")
 	if b.cut {
 		l.RestLabel = "more lines"
+	}
+	if head == 0 {
+		l.RestLabel = render.Truncate(render.Line(lines[0].Text()), 200)
 	}
 	b.Listings = append(b.Listings, l)
 }

@@ -17,7 +17,9 @@ type card struct {
 	Label, What, Title      string
 	Badges                  []badge
 	Duration                string
-	Clock, FullTime, Stamp  string
+	Day, Clock              string
+	FullTime, Stamp         string
+	Inline                  []entry.Fact // those that fit in the heading
 	About                   []entry.Fact
 	Raw                     template.HTML // in a standalone page
 	RawLink                 string
@@ -58,10 +60,23 @@ func (r *Renderer) card(e, call, answer *entry.Entry) *card {
 		c.Link = "#" + c.Anchor
 	}
 	r.fill(c, s)
+	c.tighten()
 	if c.cut {
 		c.More = Permalink(e.ID) + "/card?" + r.Query().Encode()
 	}
 	return c
+}
+
+// tighten moves facts into the heading if they fit there, which saves a line on most events.
+func (c *card) tighten() {
+	const widestHeading = 96
+	width := len(c.Label) + len(c.What) + len(c.Title) + len(c.Duration)
+	for _, fact := range c.Facts {
+		width += len(fact.Name) + len(fact.Value) + len("   ")
+	}
+	if width <= widestHeading {
+		c.Inline, c.Facts = c.Facts, nil
+	}
 }
 
 func classOf(e *entry.Entry) string {
@@ -103,6 +118,9 @@ func (s *subject) heading() (what, title string) {
 			what = spaced(cmp.Or(s.Subtype, string(s.Kind)))
 		}
 	}
+	if s.Project != "" {
+		title = strings.TrimPrefix(title, s.Project+"/")
+	}
 	const longestTitle = 300
 	return what, render.Truncate(render.Line(title), longestTitle)
 }
@@ -124,6 +142,9 @@ func (r *Renderer) setTime(c *card, e *entry.Entry) {
 	c.Stamp, c.FullTime, c.Clock = *entry.Timestamp(local), render.FullTime(local, r.Zone), local.Format("2 Jan, 15:04")
 	if r.Verbose {
 		c.Clock = local.Format(time.TimeOnly)
+	}
+	if r.Verbose && e.IsPrompt() {
+		c.Day = local.Format("2 Jan")
 	}
 	if e.Flags.Has(entry.Timeless) {
 		c.Clock, c.FullTime = "~"+c.Clock, "The record has no time; its neighbour's is "+c.FullTime

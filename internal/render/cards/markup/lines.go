@@ -3,6 +3,7 @@
 package markup
 
 import (
+	"html"
 	"html/template"
 	"strings"
 )
@@ -12,6 +13,16 @@ type Line struct {
 	HTML   template.HTML
 	Class  string // add, del or hunk, in a diff
 	Number string // as the tool printed it
+}
+
+// Text is the line without its markup.
+func (l Line) Text() string {
+	var text strings.Builder
+	for piece := range strings.SplitSeq(">"+string(l.HTML), "<") {
+		_, after, _ := strings.Cut(piece, ">")
+		text.WriteString(after)
+	}
+	return html.UnescapeString(text.String())
 }
 
 // lineWriter cuts styled text into lines.
