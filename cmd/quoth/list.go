@@ -23,7 +23,8 @@ func newList(a *app) *cobra.Command {
 		GroupID: groupRead,
 		Short:   "List conversations, newest first",
 		Long: `List conversations, the last to have been active first. Any other command takes the short
-id in the first column.
+id in the first column. The table shows the newest 50 and says how many more there are;
+--json has no limit unless you give one.
 
 [automated] marks a conversation in which no person is known to have spoken, such as a
 headless run or a warm-up. Slack channels are listed with --origin slack.`,
@@ -33,7 +34,7 @@ headless run or a warm-up. Slack channels are listed with --origin slack.`,
 		Args:              cobra.NoArgs,
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
-	filters, page := addFilters(cmd, 0), a.addPager(cmd)
+	filters, page := addFilters(cmd, 50), a.addPager(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		filter, err := a.filter(filters)
 		if err != nil {
@@ -43,37 +44,42 @@ headless run or a warm-up. Slack channels are listed with --origin slack.`,
 		if err != nil {
 			return err
 		}
-		found, err := h.Index.Conversations(cmd.Context(), index.ConversationQuery{Filter: filter})
+		filter.WithoutSlack = true
+		q := index.ConversationQuery{Filter: filter, Limit: filters.limit}
+		if a.json && !cmd.Flags().Changed("limit") {
+			q.Limit = 0
+		}
+		found, err := h.Index.Conversations(cmd.Context(), q)
 		if err != nil {
 			return err
 		}
-		listed := found
-		if len(filter.Origins) == 0 {
-			listed = slices.DeleteFunc(found, func(c index.Conversation) bool { return c.Origin == entry.SlackOrigin })
-		}
-		shown := listed
-		if filters.limit > 0 {
-			shown = listed[:min(len(listed), filters.limit)]
-		}
-		if err := page(func(w io.Writer) error { return a.printConversations(cmd.Context(), w, h, shown) }); err != nil {
+		if err := page(func(w io.Writer) error { return a.printConversations(cmd.Context(), w, h, found) }); err != nil {
 			return err
 		}
-		a.warnOfUnlisted(len(shown), len(listed), len(found))
-		return nil
+		return a.warnOfUnlisted(cmd.Context(), h, q, len(found))
 	}
 	return cmd
 }
 
-func (a *app) warnOfUnlisted(shown, listed, found int) {
+func (a *app) warnOfUnlisted(ctx context.Context, h *history.History, q index.ConversationQuery, shown int) (err error) {
+	total, channels := shown, 0
+	if shown > 0 && shown == q.Limit {
+		total, err = h.Index.CountConversations(ctx, q)
+	}
+	if err == nil && len(q.Origins) == 0 {
+		q.Origins = []string{entry.SlackOrigin}
+		channels, err = h.Index.CountConversations(ctx, q)
+	}
 	switch {
-	case shown < listed:
-		a.warn("Showing %s of %s; --limit 0 shows them all.", render.Count(shown), render.Plural(listed, "conversation"))
-	case found == 0 && !a.json:
+	case shown < total:
+		a.warn("Showing %s of %s; --limit 0 shows them all.", render.Count(shown), render.Plural(total, "conversation"))
+	case total+channels == 0 && !a.json:
 		a.warn("Found no conversations. `quoth doctor` says where quoth looks for logs.")
 	}
-	if listed < found {
-		a.warn("Left out %s; --origin slack lists Slack.", render.Plural(found-listed, "Slack channel"))
+	if channels > 0 {
+		a.warn("Left out %s; --origin slack lists Slack.", render.Plural(channels, "Slack channel"))
 	}
+	return err
 }
 
 func (a *app) printConversations(ctx context.Context, w io.Writer, h *history.History, conversations []index.Conversation) (err error) {

@@ -2,6 +2,7 @@ package history
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"quoth/internal/entry"
@@ -12,8 +13,16 @@ import (
 // ShortIDs gives each conversation's id a short form, which Conversation takes for that one and no other.
 func (h *History) ShortIDs(ctx context.Context) (map[string]string, error) {
 	type named struct{ id, session string }
-	all, err := index.Collect(ctx, h.Index, func(row *sqlite.Row) named { return named{row.ColumnText(0), row.ColumnText(1)} },
-		"SELECT key, session FROM conversation ORDER BY session")
+	// One row from the index on ids is far quicker than a row for each. An id holds no line break.
+	joined, err := index.Collect(ctx, h.Index, func(row *sqlite.Row) string { return row.ColumnText(0) },
+		"SELECT group_concat(key, char(10)) FROM conversation")
+	ids := strings.FieldsFunc(strings.Join(joined, ""), func(r rune) bool { return r == '\n' })
+	all := make([]named, len(ids))
+	for i, id := range ids {
+		_, session, _ := strings.Cut(id, ":")
+		all[i] = named{id, session}
+	}
+	slices.SortFunc(all, func(a, b named) int { return strings.Compare(a.session, b.session) })
 	short := make(map[string]string, len(all))
 	for i, c := range all {
 		const shortest = 8

@@ -39,7 +39,22 @@ func Safe(text string) string {
 }
 
 // Line is Safe for a place that holds one line: each run of white space becomes one space.
-func Line(text string) string { return strings.Join(strings.Fields(Safe(text)), " ") }
+func Line(text string) string {
+	if isASCII(text) && !strings.Contains(text, "  ") {
+		return strings.TrimSpace(text)
+	}
+	return strings.Join(strings.Fields(Safe(text)), " ")
+}
+
+// isASCII reports whether each byte is one visible character, or a space.
+func isASCII(text string) bool {
+	for i := range len(text) {
+		if text[i] < ' ' || text[i] > '~' {
+			return false
+		}
+	}
+	return true
+}
 
 func isPlain(text string) bool {
 	for _, r := range text {

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"bufio"
 	"cmp"
 	"io"
 	"slices"
@@ -50,21 +51,22 @@ func (t *Table) AddStyled(style Style, cells ...string) {
 
 // Write prints the table, with a heading if any column has a title.
 func (t *Table) Write(w io.Writer, terminal Terminal) error {
-	_, err := io.WriteString(w, t.Text(terminal))
-	return err
-}
-
-// Text is what Write prints.
-func (t *Table) Text(terminal Terminal) string {
 	rows := t.rows
 	if heading := t.heading(); strings.Join(heading.cells, "") != "" {
 		rows = append([]tableRow{heading}, rows...)
 	}
 	widths := t.fit(naturalWidths(rows, len(t.Columns)), terminal.Width)
-	var out strings.Builder
+	out := bufio.NewWriter(w)
 	for _, row := range rows {
-		out.WriteString(t.line(row, widths, terminal) + "\n")
+		_, _ = out.Write(t.appendRow(out.AvailableBuffer(), row, widths, terminal)) // Flush reports it
 	}
+	return out.Flush()
+}
+
+// Text is what Write prints.
+func (t *Table) Text(terminal Terminal) string {
+	var out strings.Builder
+	_ = t.Write(&out, terminal) // a Builder never fails
 	return out.String()
 }
 
@@ -76,26 +78,28 @@ func (t *Table) heading() tableRow {
 	return heading
 }
 
-func (t *Table) line(row tableRow, widths []int, terminal Terminal) string {
-	var cells []string
+func (t *Table) appendRow(line []byte, row tableRow, widths []int, terminal Terminal) []byte {
+	owed := 0 // spaces, which are written only if more text follows
 	for i, column := range t.Columns {
 		if widths[i] == 0 {
 			continue
 		}
-		cut, style := Truncate, column.Style
+		cut := Truncate
 		if column.KeepEnd {
 			cut = TruncateLeft
 		}
-		if row.style != Plain {
-			style = row.style
-		}
-		cell := terminal.Paint(style, cut(row.cells[i], widths[i]))
+		cell := cut(row.cells[i], widths[i])
+		padding := widths[i] - Width(cell)
 		if column.Right {
-			cell = spaces(widths[i]-Width(cell)) + cell
+			owed, padding = owed+padding, 0
 		}
-		cells = append(cells, Pad(cell, widths[i]))
+		if cell != "" {
+			line = append(append(line, spaces(owed)...), terminal.Paint(cmp.Or(row.style, column.Style), cell)...)
+			owed = 0
+		}
+		owed += padding + columnGap
 	}
-	return strings.TrimRight(strings.Join(cells, spaces(columnGap)), " ")
+	return append(line, '\n')
 }
 
 func naturalWidths(rows []tableRow, columns int) []int {

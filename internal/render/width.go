@@ -12,12 +12,15 @@ const ellipsis = "…"
 
 // Width is the number of terminal cells that one line takes. Styles take none.
 func Width(line string) int {
-	for i := range len(line) {
-		if line[i] < ' ' || line[i] > '~' {
-			return uniseg.StringWidth(ansi.Strip(line))
-		}
+	if isASCII(line) {
+		return len(line)
 	}
-	return len(line)
+	width := 0
+	for line = ansi.Strip(line); line != ""; {
+		size, cells := nextCluster(line)
+		line, width = line[size:], width+cells
+	}
+	return width
 }
 
 // Truncate cuts an unstyled line to at most width cells, and marks the cut.
@@ -25,7 +28,7 @@ func Truncate(line string, width int) string {
 	if width <= 0 {
 		return ""
 	}
-	if len(fitting(line, width)) == len(line) {
+	if len(line) <= width && isASCII(line) || len(fitting(line, width)) == len(line) {
 		return line
 	}
 	return strings.TrimRight(fitting(line, width-1), " ") + ellipsis
