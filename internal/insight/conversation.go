@@ -42,6 +42,6 @@ func callsOf(ctx context.Context, h *history.History, conversation string) ([]Ca
 		call.Turn, call.Segment = row.ColumnInt(afterCall), row.ColumnInt(afterCall+1)
 		call.Thread = cmp.Or(row.ColumnText(afterCall+2), entry.MainThread)
 		return call
-	}, "SELECT "+callColumns+`, turn, segment, thread FROM call
+	}, "SELECT "+callColumns+`, turn, segment, thread FROM call a
 		WHERE conversation = (SELECT id FROM conversation WHERE key = ?) ORDER BY seq, nth`, conversation)
 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"quoth/internal/entry"
 	"quoth/internal/history"
 	"quoth/internal/index"
@@ -27,20 +29,21 @@ func Usage(ctx context.Context, h *history.History, q UsageQuery) (*UsageReport,
 		return nil, err
 	}
 	q.Authors, q.Kinds, q.Tool, q.WithoutSlack = nil, nil, "", true
-	t := &tally{
-		UsageReport: &UsageReport{By: q.By, Rows: []UsageRow{}, UnpricedModels: []string{}},
-		calendar:    usage.NewCalendar(usage.Period(q.By), q.Zone),
-		rowOf:       map[group]int{}, unpriced: map[int64]bool{}, conversations: map[int64]*index.Conversation{},
-	}
-	unmeasured, err := t.findConversations(ctx, h.Index, q.Filter)
-	if err != nil {
+	t := newTally(&q, map[int64]*index.Conversation{})
+	if err := t.loadConversations(ctx, h.Index); err != nil {
 		return nil, err
 	}
-	err = h.Index.Read(ctx, func(conn *sqlite.Conn) error {
-		if err := t.addCalls(conn, &q.Filter); err != nil {
-			return err
-		}
-		t.addUnmeasured(unmeasured)
+	var unmeasured []index.Conversation
+	var work errgroup.Group
+	work.Go(func() (err error) {
+		unmeasured, err = withoutUsage(ctx, h.Index, q.Filter)
+		return err
+	})
+	if err := cmp.Or(t.addCalls(ctx, h.Index), work.Wait()); err != nil {
+		return nil, err
+	}
+	t.addUnmeasured(unmeasured)
+	err := h.Index.Read(ctx, func(conn *sqlite.Conn) error {
 		if err := t.nameRows(conn); err != nil {
 			return err
 		}
@@ -53,28 +56,40 @@ func Usage(ctx context.Context, h *history.History, q UsageQuery) (*UsageReport,
 // tally is a report in the making.
 type tally struct {
 	*UsageReport
+	query         *UsageQuery
 	calendar      *usage.Calendar
 	conversations map[int64]*index.Conversation
 	rowOf         map[group]int
 	unpriced      map[int64]bool // by the model's word
 }
 
-// findConversations loads what the grouping needs to know of them, and returns those that record no usage.
-func (t *tally) findConversations(ctx context.Context, x *index.Index, filter index.Filter) ([]index.Conversation, error) {
-	if !t.By.IsPeriod() && t.By != ByModel {
-		filter := filter
-		filter.Since, filter.Until = time.Time{}, time.Time{}
-		all, err := x.Conversations(ctx, index.ConversationQuery{Filter: filter})
-		if err != nil {
-			return nil, err
-		}
-		for i := range all {
-			t.conversations[all[i].Row] = &all[i]
-		}
+func newTally(q *UsageQuery, conversations map[int64]*index.Conversation) *tally {
+	return &tally{
+		&UsageReport{By: q.By, Rows: []UsageRow{}, UnpricedModels: []string{}},
+		q, usage.NewCalendar(usage.Period(q.By), q.Zone), conversations, map[group]int{}, map[int64]bool{},
 	}
+}
+
+// loadConversations loads them if the grouping needs to know of them.
+func (t *tally) loadConversations(ctx context.Context, x *index.Index) error {
+	if t.By.IsPeriod() || t.By == ByModel {
+		return nil
+	}
+	filter := t.query.Filter
+	filter.Since, filter.Until = time.Time{}, time.Time{}
+	all, err := x.Conversations(ctx, index.ConversationQuery{Filter: filter})
+	for i := range all {
+		t.conversations[all[i].Row] = &all[i]
+	}
+	return err
+}
+
+// withoutUsage finds the conversations in which a model acted, but no call is recorded.
+func withoutUsage(ctx context.Context, x *index.Index, filter index.Filter) ([]index.Conversation, error) {
 	q := index.ConversationQuery{Filter: filter}
-	q.Where.And(`CASE WHEN EXISTS (SELECT 1 FROM call WHERE conversation = c.id) THEN 0 ELSE EXISTS (SELECT 1 FROM entry e
-		WHERE e.conversation = c.id AND e.copy_of IS NULL AND (SELECT kind FROM class WHERE id = e.class) IN ('assistant', 'tool_use')) END`)
+	q.Where.And(`CASE WHEN c.messages = 0 OR EXISTS (SELECT 1 FROM call WHERE conversation = c.id) THEN 0
+		ELSE EXISTS (SELECT 1 FROM entry e WHERE e.conversation = c.id AND e.copy_of IS NULL
+			AND (SELECT kind FROM class WHERE id = e.class) IN ('assistant', 'tool_use')) END`)
 	return x.Conversations(ctx, q)
 }
 
@@ -84,70 +99,6 @@ func (t *tally) conversation(row int64) *index.Conversation {
 		return c
 	}
 	return &index.Conversation{}
-}
-
-// callColumns are what scanCall reads.
-const callColumns = "flags, input, output, cache_read, cache_write, cache_write_1h, web_searches, coalesce(cost, -1)"
-
-// afterCall is the first column that follows callColumns.
-const afterCall = 8
-
-func scanCall(row *sqlite.Row) (usage.Totals, entry.SpendFlags) {
-	flags, cost := entry.SpendFlags(row.ColumnInt64(0)), row.ColumnInt64(7)
-	return usage.OfCall(entry.Tokens{
-		Input: row.ColumnInt64(1), Output: row.ColumnInt64(2), CacheRead: row.ColumnInt64(3),
-		CacheWrite: row.ColumnInt64(4), CacheWrite1h: row.ColumnInt64(5), WebSearches: row.ColumnInt64(6),
-	}, flags, cost, cost >= 0), flags
-}
-
-// addCalls adds up in Go, which is quicker than having SQLite sort the calls into groups.
-func (t *tally) addCalls(conn *sqlite.Conn, filter *index.Filter) error {
-	var where, ofConversation index.Where
-	filter.WithoutSlack = false // it has no calls
-	if filter.OnConversation(&ofConversation); ofConversation.Any() {
-		where.And("conversation IN (SELECT id FROM conversation c WHERE "+ofConversation.String()+")", ofConversation.Args...)
-	}
-	filter.OnTime(&where, "time")
-	columns := map[Grouping]string{ByModel: "0", ByBranch: "conversation, branch", BySegment: "conversation, segment",
-		ByTurn: "conversation, turn", ByThread: "conversation, thread, seq"}[t.By]
-	if t.By.IsPeriod() {
-		columns = "time"
-	}
-	var last *UsageRow
-	return conn.Query("SELECT "+callColumns+", model, "+cmp.Or(columns, "conversation")+" FROM call WHERE "+where.String(), where.Args,
-		func(row *sqlite.Row) error {
-			call, _ := scanCall(row)
-			if g := t.groupOf(row); last == nil || g != last.group {
-				if last = t.row(g); t.By == ByThread && !last.Usage.Known() {
-					last.seq = row.ColumnInt64(afterCall + 3)
-				}
-			}
-			last.Usage.Add(call)
-			t.Totals.Add(call)
-			if call.Unpriced > 0 {
-				t.unpriced[row.ColumnInt64(afterCall)] = true
-			}
-			return nil
-		})
-}
-
-func (t *tally) groupOf(row *sqlite.Row) group {
-	const model, first, second = afterCall, afterCall + 1, afterCall + 2
-	switch t.By {
-	case ByDay, ByWeek, ByMonth:
-		return group{name: t.calendar.Name(entry.FromMillis(row.ColumnInt64(first)))}
-	case ByModel:
-		return group{number: row.ColumnInt64(model)}
-	case ByBranch:
-		return group{name: t.conversation(row.ColumnInt64(first)).Project, number: row.ColumnInt64(second)}
-	case BySegment, ByTurn:
-		return group{conversation: row.ColumnInt64(first), number: row.ColumnInt64(second)}
-	case ByThread:
-		return group{conversation: row.ColumnInt64(first), name: cmp.Or(row.ColumnText(second), entry.MainThread)}
-	default:
-		g, _ := t.groupOfWhole(t.conversation(row.ColumnInt64(first)))
-		return g
-	}
 }
 
 // groupOfWhole gives the group of all a conversation's calls, if they share one.

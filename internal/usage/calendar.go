@@ -17,6 +17,10 @@ type Calendar struct {
 	period Period
 	zone   *time.Location
 	names  map[int64]string // by the day's number on the zone's own clock
+
+	// Neighbouring calls are mostly within one minute, and no zone in use changes its day within a minute.
+	lastMinute int64
+	lastName   string
 }
 
 // NewCalendar returns a calendar. A nil zone is the local one.
@@ -24,7 +28,7 @@ func NewCalendar(period Period, zone *time.Location) *Calendar {
 	if zone == nil {
 		zone = time.Local
 	}
-	return &Calendar{period, zone, map[int64]string{}}
+	return &Calendar{period: period, zone: zone, names: map[int64]string{}}
 }
 
 // Name is 2026-03-02 for a day, the date of its Monday for a week, and 2026-03 for a month. An unknown
@@ -33,6 +37,10 @@ func (c *Calendar) Name(at time.Time) string {
 	const secondsPerDay = 24 * 60 * 60
 	if at.IsZero() {
 		return ""
+	}
+	minute := (at.Unix() - time.Time{}.Unix()) / 60
+	if minute == c.lastMinute {
+		return c.lastName
 	}
 	_, offset := at.In(c.zone).Zone()
 	// The zone's clock is read as UTC, where no midnight is ever skipped.
@@ -43,6 +51,7 @@ func (c *Calendar) Name(at time.Time) string {
 		name = c.period.name(clock)
 		c.names[day] = name
 	}
+	c.lastMinute, c.lastName = minute, name
 	return name
 }
 
