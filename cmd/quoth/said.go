@@ -36,6 +36,9 @@ Prompts sent through an SDK may be a program's, so they are left out; --author h
 		if (a.json || len(args) > 0) && !cmd.Flags().Changed("limit") {
 			q.Limit = 0
 		}
+		if page.ShortIDs, err = h.ShortIDs(cmd.Context()); err != nil {
+			return err
+		}
 		statements, more, err := insight.Said(cmd.Context(), h, q)
 		switch {
 		case err != nil:

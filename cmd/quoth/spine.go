@@ -33,6 +33,9 @@ duration, tools, failures, context size and cost, and the dearest is marked.`,
 		if err != nil {
 			return err
 		}
+		if args[0] != "last" { // which may be another by the time that a suggested command is run
+			page.ShortIDs = map[string]string{c.ID: args[0]}
+		}
 		if *compactions {
 			found, err := insight.CompactionsOf(cmd.Context(), h, c.ID)
 			if err != nil {

@@ -67,6 +67,11 @@ Costs are estimates at API prices, not a bill. A model with no price is reported
 		if *csv {
 			return page.UsageCSV(a.out, r)
 		}
+		if q.By == insight.ByConversation || q.By.IsPart() {
+			if page.ShortIDs, err = h.ShortIDs(cmd.Context()); err != nil {
+				return err
+			}
+		}
 		return a.answer(page, r, func() { page.Usage(r, h.Config.PricesPath()) })
 	}
 	return cmd

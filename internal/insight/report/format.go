@@ -2,6 +2,7 @@
 package report
 
 import (
+	"cmp"
 	"io"
 	"strings"
 	"time"
@@ -26,6 +27,8 @@ type Page struct {
 	Reveal bool
 	// Full shows whole texts in place of excerpts.
 	Full bool
+	// ShortIDs holds what to call conversations, by id.
+	ShortIDs map[string]string
 
 	out strings.Builder
 }
@@ -143,13 +146,8 @@ func bar(part, largest int64) string {
 }
 
 // shortID is enough of a conversation's id to give to another command.
-func shortID(conversation string) string {
-	const length = 8
-	_, session, _ := strings.Cut(conversation, ":")
-	if runes := []rune(session); len(runes) > length {
-		return string(runes[:length])
-	}
-	return session
+func (p *Page) shortID(conversation string) string {
+	return cmp.Or(p.ShortIDs[conversation], conversation)
 }
 
 // costNotes says what a cost is, and what it leaves out.

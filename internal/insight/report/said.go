@@ -18,7 +18,7 @@ func (p *Page) Said(statements []insight.Statement) {
 			if i > 0 {
 				p.blank()
 			}
-			p.say(render.Bold, shortID(s.Conversation)+" "+s.Project)
+			p.say(render.Bold, p.shortID(s.Conversation)+" "+s.Project)
 		}
 		lead := p.Paint(render.Dim, render.Pad(render.Time(s.Time, p.Zone), len("2006-01-02 15:04"))) + " " +
 			render.Pad(p.Paint(actStyle(s.Act), verbOf(s)), actWidth)

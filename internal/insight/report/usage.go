@@ -65,7 +65,7 @@ func nameColumns(r *insight.UsageReport) []nameColumn {
 	key := nameColumn{render.Column{Title: strings.ToUpper(string(r.By)), Min: 26}, func(_ *Page, row *insight.UsageRow) string {
 		return cmp.Or(row.Key, "(none)")
 	}}
-	id := nameColumn{render.Column{Title: "ID"}, func(_ *Page, row *insight.UsageRow) string { return shortID(row.Conversation) }}
+	id := nameColumn{render.Column{Title: "ID"}, func(p *Page, row *insight.UsageRow) string { return p.shortID(row.Conversation) }}
 	title := nameColumn{render.Column{Title: "TITLE", Min: 28}, func(p *Page, row *insight.UsageRow) string {
 		return p.line(row.Title)
 	}}
