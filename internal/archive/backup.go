@@ -1,0 +1,89 @@
+package archive
+
+import (
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/ncruces/go-sqlite3"
+
+	"quoth/internal/sqlite"
+)
+
+// Lineage is the archive's first ID, which its backups keep.
+func (a *Archive) Lineage() (lineage string, err error) {
+	err = a.read(func(conn *sqlite.Conn) error {
+		lineage, err = side{conn}.lineage()
+		return err
+	})
+	return lineage, err
+}
+
+// Backup writes one snapshot of the archive to a file, while others go on writing. The copy is read back and
+// checked before it takes the place of whatever is at the path. It returns the file's size.
+func (a *Archive) Backup(path string) (int64, error) {
+	staged, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+".*.tmp")
+	if err != nil {
+		return 0, fmt.Errorf("cannot write in %s: %w", filepath.Dir(path), errors.Unwrap(err))
+	}
+	defer func() {
+		for _, suffix := range []string{"", "-journal", "-wal", "-shm"} {
+			_ = os.Remove(staged.Name() + suffix)
+		}
+	}()
+	name, err := filepath.Abs(staged.Name()) // so that it is never taken for a URI
+	if err = errors.Join(err, staged.Close()); err != nil {
+		return 0, err
+	}
+	if err := a.copyTo(name); err != nil {
+		return 0, a.explainBackup(path, err)
+	}
+	info, err := os.Stat(name)
+	if err != nil {
+		return 0, err
+	}
+	return info.Size(), os.Rename(name, path)
+}
+
+func (a *Archive) copyTo(path string) error {
+	// The connection is not the pool's, which would blame the archive for a fault of the copy's disk.
+	from, err := sqlite.Connect(a.Path(), 0)
+	if err != nil {
+		return err
+	}
+	if err := errors.Join(from.Exec("VACUUM INTO ?", path), from.Close()); err != nil {
+		return err
+	}
+	to, err := sqlite.Connect(path, 0)
+	if err != nil {
+		return err
+	}
+	return errors.Join(finishCopy(to), to.Close())
+}
+
+// finishCopy gives a copy an ID of its own, so that no index is taken for the copy's if it is put in the
+// archive's place. That write also flushes the file.
+func finishCopy(conn *sqlite.Conn) error {
+	if err := (side{conn}).verifyAll(); err != nil {
+		return err
+	}
+	if err := conn.Script("PRAGMA synchronous = FULL; INSERT OR IGNORE INTO meta SELECT 'lineage', value FROM meta WHERE key = 'id'"); err != nil {
+		return err
+	}
+	if err := conn.Exec("UPDATE meta SET value = ? WHERE key = 'id'", rand.Text()); err != nil {
+		return err
+	}
+	return conn.Script("PRAGMA journal_mode = WAL")
+}
+
+func (a *Archive) explainBackup(path string, err error) error {
+	switch {
+	case errors.Is(err, sqlite3.FULL), errors.Is(err, sqlite3.IOERR):
+		return fmt.Errorf("cannot write %s: the disk is full or has failed (%w)", path, err)
+	case sqlite.IsDamage(err):
+		err = fmt.Errorf("%w: %s", errUnsound, err.Error())
+	}
+	return a.explainUnsound(err)
+}

@@ -1,0 +1,134 @@
+package archive
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"slices"
+
+	"quoth/internal/sqlite"
+)
+
+// side reads one of the two archives of a merge, inside a transaction.
+type side struct {
+	conn *sqlite.Conn
+}
+
+// laidOut is a generation with all that a merge needs to compare and copy it.
+type laidOut struct {
+	Generation
+	archived int64
+	extents  []Extent
+}
+
+// lineage is shared by an archive and its backups.
+func (s side) lineage() (string, error) {
+	return s.conn.Text("SELECT value FROM meta WHERE key IN ('lineage', 'id') ORDER BY key DESC")
+}
+
+func (s side) generations() ([]Generation, error) {
+	return sqlite.Collect(s.conn, scanGeneration, selectGenerations+"ORDER BY i.machine, i.kind, i.locator, g.number")
+}
+
+func (s side) layOut(g Generation) (*laidOut, error) {
+	archived, err := s.conn.Int("SELECT archived FROM generation WHERE id = ?", g.ID)
+	if err != nil {
+		return nil, err
+	}
+	extents, err := sqlite.Collect(s.conn, scanExtent, selectExtents+"WHERE generation = ? ORDER BY start", g.ID)
+	if err != nil {
+		return nil, err
+	}
+	var end int64
+	for _, extent := range append(extents, Extent{Start: g.Size}) {
+		if extent.Start != end {
+			return nil, fmt.Errorf("%w: no chunk holds byte %d of %s", errUnsound, min(end, extent.Start), g.Locator)
+		}
+		end += extent.Length
+	}
+	return &laidOut{g, archived, extents}, nil
+}
+
+// verified unpacks a chunk of a generation and checks it against its name.
+func (s side) verified(g *laidOut, extent Extent) ([]byte, error) {
+	data, err := load(s.conn, extent)
+	if errors.Is(err, ErrDamaged) || err == nil && sha256.Sum256(data) != extent.Sum {
+		return nil, fmt.Errorf("%w: the chunk at byte %d of %s fails its checksum", errUnsound, extent.Start, g.Locator)
+	}
+	return data, err
+}
+
+// bytes returns a stretch of a generation.
+func (s side) bytes(g *laidOut, start, end int64) (all []byte, err error) {
+	for _, extent := range g.extents {
+		if extent.Start < end && extent.Start+extent.Length > start {
+			data, err := s.verified(g, extent)
+			if err != nil {
+				return nil, err
+			}
+			all = append(all, data[max(start-extent.Start, 0):min(end-extent.Start, extent.Length)]...)
+		}
+	}
+	return all, nil
+}
+
+func (s side) decisions() (all []Decision, err error) {
+	err = s.conn.Query(selectDecisions+"ORDER BY time, id", nil, func(row *sqlite.Row) error {
+		d := scanDecision(row)
+		if d.checksum() != row.ColumnInt64(5) {
+			return fmt.Errorf("%w: decision %s fails its checksum", errUnsound, d.ID)
+		}
+		all = append(all, d)
+		return nil
+	})
+	return all, err
+}
+
+// verifyAll checks every decision and every chunk.
+func (s side) verifyAll() error {
+	generations, err := s.generations()
+	if err != nil {
+		return err
+	}
+	for _, g := range generations {
+		laid, err := s.layOut(g)
+		if err != nil {
+			return err
+		}
+		for _, extent := range laid.extents {
+			if _, err := s.verified(laid, extent); err != nil {
+				return err
+			}
+		}
+	}
+	_, err = s.decisions()
+	return err
+}
+
+// agree reports whether one generation is the start of the other. Repacking moves the cuts between chunks,
+// so where the checksums differ the bytes decide.
+func (m *merger) agree(ours, theirs *laidOut) (bool, error) {
+	if !bytes.Equal(ours.Context, theirs.Context) {
+		return false, nil
+	}
+	shared := min(ours.Size, theirs.Size)
+	for _, extent := range theirs.extents {
+		if extent.Start >= shared {
+			break
+		}
+		if slices.ContainsFunc(ours.extents, func(e Extent) bool { return e.Start == extent.Start && e.Sum == extent.Sum }) {
+			continue
+		}
+		end := min(extent.Start+extent.Length, shared)
+		here, err := m.ours.bytes(ours, extent.Start, end)
+		if err != nil {
+			return false, err
+		}
+		there, err := m.other.side.bytes(theirs, extent.Start, end)
+		if err != nil || !bytes.Equal(here, there) {
+			return false, m.other.explain(err)
+		}
+	}
+	return true, nil
+}

@@ -1,0 +1,141 @@
+package lake
+
+import (
+	"io"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/ncruces/go-sqlite3"
+	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/compress/zstd"
+
+	"quoth/internal/redact"
+	"quoth/internal/sqlite"
+)
+
+const (
+	batchRows = 256
+	// rowGroupBytes bounds the values that a row group holds in memory.
+	rowGroupBytes = 32 << 20
+)
+
+// encoder turns one table's rows into Parquet files, one after another.
+type encoder struct {
+	table
+	settings settings
+	writer   *parquet.Writer
+	masker   *redact.Redactor
+
+	values  [][]parquet.Value // by column
+	texts   []byte            // what those values point into
+	inGroup int
+}
+
+func newEncoder(t table, s settings, codec *zstd.Codec) *encoder {
+	options := []parquet.WriterOption{t.schema(), parquet.Compression(codec), parquet.DataPageVersion(1), parquet.PageBufferSize(64 << 10)}
+	for _, c := range t.columns {
+		if c.kind == words {
+			options = append(options, parquet.SkipPageBounds(c.name)) // or the longest texts are stored again, uncompressed
+		}
+	}
+	return &encoder{table: t, settings: s, writer: parquet.NewWriter(io.Discard, options...), values: make([][]parquet.Value, len(t.columns))}
+}
+
+func (e *encoder) encode(to io.Writer, conn *sqlite.Conn, conversations []string) error {
+	e.writer.Reset(to)
+	e.inGroup = 0
+	for _, conversation := range conversations {
+		if err := conn.With(e.query(e.settings.Text), func(rows *sqlite.Row) error { return e.addRows(rows, conversation) }); err != nil {
+			return err
+		}
+	}
+	if err := e.flush(); err != nil {
+		return err
+	}
+	return e.writer.Close()
+}
+
+func (e *encoder) addRows(rows *sqlite.Row, conversation string) error {
+	for parameter, value := range map[string]string{":conversation": conversation, ":owner": e.settings.Owner, ":machine": e.settings.Machine} {
+		if at := rows.BindIndex(parameter); at > 0 {
+			if err := rows.BindText(at, value); err != nil {
+				return err
+			}
+		}
+	}
+	if e.settings.Text {
+		e.learnSecrets(rows)
+	}
+	for rows.Step() {
+		for i, c := range e.columns {
+			value, defined := parquet.Value{}, 0
+			if rows.ColumnType(i) != sqlite3.NULL {
+				value, defined = e.value(rows, i, c.kind), 1
+			}
+			e.values[i] = append(e.values[i], value.Level(0, defined, i))
+		}
+		if len(e.values[0]) >= batchRows || len(e.texts) >= rowGroupBytes/8 {
+			if err := e.flush(); err != nil {
+				return err
+			}
+		}
+	}
+	return rows.Err()
+}
+
+// learnSecrets reads a conversation's words once, so that a secret is also masked before the place that gives it away.
+func (e *encoder) learnSecrets(rows *sqlite.Row) {
+	e.masker = redact.New("")
+	for i, c := range e.columns {
+		if c.kind == words {
+			for rows.Step() {
+				e.masker.Text(rows.ColumnText(i))
+			}
+			_ = rows.Reset() // the second reading meets the same error
+		}
+	}
+}
+
+func (e *encoder) value(row *sqlite.Row, i int, kind columnType) parquet.Value {
+	switch kind {
+	case name, id:
+		return e.text(row.ColumnRawText(i))
+	case words:
+		return e.text([]byte(e.masker.Text(row.ColumnText(i))))
+	case integer:
+		return parquet.Int64Value(row.ColumnInt64(i))
+	case number:
+		return parquet.DoubleValue(row.ColumnFloat(i))
+	case boolean:
+		return parquet.BooleanValue(row.ColumnBool(i))
+	default:
+		t, _ := time.Parse(time.RFC3339, row.ColumnText(i)) // the views write nothing else
+		return parquet.Int64Value(t.UnixMilli())
+	}
+}
+
+// text copies a string. DuckDB refuses a whole file for one that is not UTF-8.
+func (e *encoder) text(text []byte) parquet.Value {
+	if !utf8.Valid(text) {
+		text = []byte(strings.ToValidUTF8(string(text), "\uFFFD"))
+	}
+	start := len(e.texts)
+	e.texts = append(e.texts, text...)
+	return parquet.ByteArrayValue(e.texts[start:])
+}
+
+func (e *encoder) flush() error {
+	for i, column := range e.writer.ColumnWriters() {
+		if _, err := column.WriteRowValues(e.values[i]); err != nil {
+			return err
+		}
+		e.values[i] = e.values[i][:0]
+	}
+	e.inGroup, e.texts = e.inGroup+len(e.texts), e.texts[:0]
+	if e.inGroup < rowGroupBytes {
+		return nil
+	}
+	e.inGroup = 0
+	return e.writer.Flush()
+}
