@@ -21,7 +21,7 @@ func (p *Page) Compactions(compactions []insight.Compaction) {
 	for i := range compactions {
 		c := &compactions[i]
 		p.say(render.Bold.With(render.Underline), fmt.Sprintf("Compaction before segment %d · %s", c.Segment, render.Time(c.Time.Time, p.Zone)))
-		p.say(render.Dim, c.SummaryID)
+		p.copyable("", c.SummaryID)
 		p.blank()
 		p.earlierWords(c.Earlier)
 		p.claims(c.Claims)

@@ -59,6 +59,11 @@ func (p *Page) wrapped(lead, text string) {
 // say writes a paragraph of our own, which may hold names from a log.
 func (p *Page) say(style render.Style, text string) { p.wrapped("", p.Paint(style, render.Line(text))) }
 
+// copyable writes an id or a command, which a line break would spoil.
+func (p *Page) copyable(lead, text string) {
+	p.out.WriteString(lead + p.Paint(render.Dim, render.Line(text)) + "\n")
+}
+
 func (p *Page) masked(text string) string {
 	if !p.Reveal {
 		text, _ = redact.Secrets(render.Safe(text))

@@ -41,9 +41,9 @@ func (p *Page) Spine(s *insight.Spine, title string) {
 		if s.Usage.NanoUSD > 0 {
 			measure = "cost"
 		}
-		p.say(render.Plain, fmt.Sprintf("Turn %d took %s of the %s%s. Read it: %s", turn.Number,
-			render.Percent(s.Weight(&turn.Figures), s.Weight(&s.Figures)), measure, inBrackets(toolMix(turn.Tools, 3)),
-			render.ShellCommand("quoth", "show", p.shortID(s.Conversation), "--turn", strconv.Itoa(turn.Number))))
+		p.say(render.Plain, fmt.Sprintf("Turn %d took %s of the %s%s.", turn.Number,
+			render.Percent(s.Weight(&turn.Figures), s.Weight(&s.Figures)), measure, inBrackets(toolMix(turn.Tools, 3))))
+		p.copyable("Read it: ", render.ShellCommand("quoth", "show", p.shortID(s.Conversation), "--turn", strconv.Itoa(turn.Number)))
 	}
 	p.spineNotes(s)
 }

@@ -57,7 +57,7 @@ func (p *Page) match(m *insight.Match) {
 	}
 	p.wrapped("  ", head)
 	p.wrapped("    ", strings.TrimSpace(inline(m.Before)+p.Paint(render.Highlight, inline(m.Found))+inline(m.After)))
-	p.out.WriteString("    " + p.Paint(render.Dim, render.Line(m.ID)) + "\n") // unwrapped, so that it can be copied
+	p.copyable("    ", m.ID)
 }
 
 // inline is render.Line for a piece of a line, whose spaces at either end matter.
