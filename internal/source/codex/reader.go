@@ -176,7 +176,7 @@ func (r *reader) adopt(header jsonl.Value, out *source.Output) {
 	from := header.Get("source")
 	spawn := from.Get("subagent", "thread_spawn")
 	switch originator := header.Get("originator").Str(); {
-	case from.Get("subagent").Exists() || r.claim.Thread != "":
+	case from.First("subagent", "internal").Exists() || r.claim.Thread != "":
 		r.Seat, r.Nested = compose.SubAgent, spawn.Get("depth").Int() > 1
 		r.Nickname = source.Word(cmp.Or(spawn.Get("agent_nickname").Str(), from.Get("subagent").Str()))
 	case from.Is("exec"), from.Is("mcp"), originator == "codex_exec", strings.HasPrefix(originator, "codex_sdk"):

@@ -51,7 +51,11 @@ func (r *reader) message(writer compose.Writer, message jsonl.Value) {
 	replayed, content := r.ReplayAt != 0, message.First("content", "parts")
 	switch name := message.Get("type").Str(); name {
 	case "user":
-		r.userMessage(w, content)
+		if typed := visibleText(message.Get("displayContent")); strings.HasPrefix(typed, "/") && !strings.HasPrefix(visibleText(content), typed) {
+			r.command(w, typed, content)
+		} else {
+			r.userMessage(w, content)
+		}
 	case "gemini", "model":
 		if text := visibleText(content); text == acknowledgement && !message.Get("tokens").Exists() {
 			r.compression(w, before, text)
@@ -73,36 +77,12 @@ func (r *reader) message(writer compose.Writer, message jsonl.Value) {
 	r.linkReplays(w.Out.Entries[first:], replayed)
 }
 
-// compression reads the acknowledgement. The summary has no mark of its own, so the entry that took it
-// for a prompt is revised.
-func (r *reader) compression(w *compose.Writer, summary *pending, text string) {
-	why := source.ByMarker("client's acknowledgement of a summary")
-	if summary != nil {
-		w.Block(1).Boundary("", why)
-		w.Block(2).Add(source.CompactSummary(why), summary.Text).Links.Key = summary.Key
-	}
-	w.Block(0).Inject("acknowledgement", text, why)
-	r.ReplayAt = max(entry.Millis(w.Time), 1)
-}
-
-func (r *reader) linkReplays(entries []entry.Entry, replayed bool) {
-	for i := range entries {
-		e := &entries[i]
-		if !e.Kind.IsMessage() || e.Links.Words == 0 {
-			continue
-		}
-		words := e.Links.Words.With(uint64(len(e.Kind)))
-		switch key, known := r.Said[words]; {
-		case replayed && known:
-			e.Links.Key, e.Links.Rank = key, entry.FromReport
-		case replayed:
-			e.Flags |= entry.Loose
-		case r.Said == nil:
-			r.Said = map[entry.Name]entry.Name{words: e.Links.Key}
-		default:
-			r.Said[words] = e.Links.Key
-		}
-	}
+// command reads a custom command, whose content is the prompt that it stands for.
+func (r *reader) command(w *compose.Writer, typed string, content jsonl.Value) {
+	why, expansion := source.ByField("displayContent"), visibleText(content)
+	w.Words(entry.Command, typed, why)
+	e := w.Next().Inject("command_expansion", expansion, why)
+	r.Said[saidAs(entry.User, entry.NameOf(strings.TrimSpace(expansion)))] = e.Links.Key
 }
 
 func (r *reader) userMessage(w *compose.Writer, content jsonl.Value) {

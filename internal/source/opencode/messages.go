@@ -143,7 +143,7 @@ func userMessage(w *compose.Writer, m *message) {
 			w.Block(i)
 		}
 		switch {
-		case p.kind == "text" && p.Get("synthetic").Bool():
+		case p.kind == "text" && (p.Get("synthetic").Bool() || p.Get("ignored").Bool()):
 			w.Inject("synthetic", p.Get("text").Str(), source.ByField("synthetic part"))
 		case p.kind == "text":
 			w.Prompt(p.Get("text").Str(), nil, why)
