@@ -2,13 +2,13 @@ package ingest_test
 
 import (
 	"bytes"
+	"context"
 	"fmt"
-	"io"
-	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -16,124 +16,10 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"quoth/internal/entry"
-	"quoth/internal/history"
-	"quoth/internal/index"
 	"quoth/internal/ingest"
-	"quoth/internal/source"
-	"quoth/internal/source/all"
 	"quoth/internal/source/rows"
 	"quoth/internal/source/sourcetest"
-	"quoth/internal/sqlite"
 )
-
-const (
-	openCodeDB = ".local/share/opencode/opencode.db"
-	editorDB   = ".config/Cursor/User/globalStorage/state.vscdb"
-	chatDB     = ".cursor/chats/0/s/store.db"
-)
-
-// storeHome is a home folder with agents' stores in it, and a history that syncs it.
-type storeHome struct {
-	testing.TB
-	*history.History
-	home string
-}
-
-// newStoreHome lays out the readers' own cases, syncing where they say to.
-func newStoreHome(tb testing.TB, cases ...string) *storeHome {
-	tb.Helper()
-	home, err := filepath.EvalSymlinks(tb.TempDir())
-	h := &storeHome{TB: tb, home: home}
-	h.must(err)
-	h.History, err = history.Open(history.Options{Dir: tb.TempDir(), Sources: all.Sources(), Env: source.Env{Home: home, OS: "linux"}})
-	h.must(err)
-	tb.Cleanup(func() { h.must(h.Close()) })
-	for _, name := range cases {
-		parsed, err := txtar.ParseFile(filepath.Join("../source", filepath.Dir(name), "testdata", filepath.Base(name)+".txtar"))
-		h.must(err)
-		for _, file := range parsed.Files {
-			if file.Name == "sync" {
-				h.sync()
-			} else if file.Name != "want" {
-				sourcetest.Write(tb, home, file)
-			}
-		}
-	}
-	return h
-}
-
-func (h *storeHome) must(err error) {
-	h.Helper()
-	if err != nil {
-		h.Fatal(err)
-	}
-}
-
-func (h *storeHome) path(name string) string { return filepath.Join(h.home, name) }
-
-func (h *storeHome) run(database, script string) {
-	sourcetest.Write(h, h.home, txtar.File{Name: database + ".sql", Data: []byte(script)})
-}
-
-// agent opens a database as its agent would, with no patience for locks.
-func (h *storeHome) agent(database, script string) *sqlite.Conn {
-	conn, err := sqlite.Connect(h.path(database), 0)
-	h.must(err)
-	h.Cleanup(func() { _ = conn.Close() })
-	h.must(conn.Script("PRAGMA busy_timeout = 0;" + script))
-	return conn
-}
-
-func (h *storeHome) age(name string) {
-	long := time.Now().Add(-48 * time.Hour)
-	h.must(os.Chtimes(h.path(name), long, long))
-}
-
-func (h *storeHome) sync(paths ...string) ingest.Report {
-	h.Helper()
-	report, err := h.Sync(h.Context(), ingest.Request{Paths: paths})
-	h.must(err)
-	return report
-}
-
-func (h *storeHome) said() (texts []string) {
-	entries, err := h.Entries(h.Context(), index.EntryQuery{}, history.WithText)
-	h.must(err)
-	for _, e := range entries {
-		if e.Author == entry.ByHuman && e.Text != "" && !e.IsCopy() {
-			texts = append(texts, e.Text)
-		}
-	}
-	slices.Sort(texts)
-	return texts
-}
-
-func (h *storeHome) archived() (all []byte) {
-	generations, err := h.Archive.Generations()
-	h.must(err)
-	for _, g := range generations {
-		content, err := io.ReadAll(h.Archive.Content(g))
-		h.must(err)
-		all = append(all, content...)
-	}
-	return all
-}
-
-func (h *storeHome) files(folder string) map[string][]byte {
-	files := map[string][]byte{}
-	h.must(fs.WalkDir(os.DirFS(folder), ".", func(name string, file fs.DirEntry, err error) error {
-		if err == nil && !file.IsDir() {
-			files[name], err = os.ReadFile(filepath.Join(folder, name))
-		}
-		return err
-	}))
-	return files
-}
-
-func openCodePrompt(id int, text string) string {
-	return fmt.Sprintf(`INSERT INTO message VALUES ('m%[1]d', 'b', %[1]d, %[1]d, '{"role":"user","time":{"created":%[1]d}}');
-		INSERT INTO part VALUES ('p%[1]d', 'm%[1]d', 'b', %[1]d, '{"type":"text","text":"%[2]s"}');`, 1772442001000+id, text)
-}
 
 func TestLoginTokensNeverReachTheDataFolder(t *testing.T) {
 	const token = "planted4login4token"
@@ -177,8 +63,7 @@ func TestChangedAndDeletedRowsStay(t *testing.T) {
 	}
 	h.run(openCodeDB, "DELETE FROM part; DELETE FROM message; DELETE FROM session")
 	h.sync()
-	want := append(before, "Light the old kiln.")
-	if slices.Sort(want); !slices.Equal(h.said(), want) {
+	if want := slices.Sorted(slices.Values(append(before, "Light the old kiln."))); !slices.Equal(h.said(), want) {
 		t.Errorf("the archive has %q, not %q", h.said(), want)
 	}
 }
@@ -204,6 +89,35 @@ func TestReadsWhileTheAgentWrites(t *testing.T) {
 	}
 	if busy, err := agent.Int("PRAGMA wal_checkpoint(TRUNCATE)"); busy != 0 || err != nil {
 		t.Errorf("the agent cannot checkpoint: %d, %v", busy, err)
+	}
+}
+
+func TestTheWatcherFollowsADatabaseAndDoesNotWakeItself(t *testing.T) {
+	h := newStoreHome(t, "opencode/v1")
+	agent := h.agent(openCodeDB, "PRAGMA journal_mode = WAL;"+openCodePrompt(1, "first"))
+	ctx, stop := context.WithCancel(t.Context())
+	var syncs atomic.Int64
+	var watching sync.WaitGroup
+	defer watching.Wait()
+	defer stop()
+	watching.Go(func() {
+		_ = h.Watch(ctx, ingest.WatchOptions{Poll: time.Hour, OnSync: func(ingest.Report, error) { syncs.Add(1) }})
+	})
+	// With polling off, only a file event can bring a prompt in. The watch may be set after the first write.
+	for n, deadline := 2, time.Now().Add(time.Minute); !slices.Contains(h.said(), "live"); n++ {
+		if time.Now().After(deadline) {
+			t.Fatal("the watcher never saw the prompt")
+		}
+		if syncs.Load() > 0 {
+			h.must(agent.Script(openCodePrompt(n, "live")))
+		}
+		time.Sleep(50 * time.Millisecond)
+	}
+	// A watcher that woke itself would sync every few milliseconds. A few late ones are for the writes above.
+	before := syncs.Load()
+	time.Sleep(500 * time.Millisecond)
+	if more := syncs.Load() - before; more > 5 {
+		t.Errorf("%d syncs with nothing written", more)
 	}
 }
 
@@ -313,39 +227,4 @@ func TestTheFilesOfATreeAreKeptByteForByte(t *testing.T) {
 	if diff := cmp.Diff(h.files(h.path(tree)), rows.Files(h.archived())); diff != "" {
 		t.Error(diff)
 	}
-}
-
-// BenchmarkLargeDatabase syncs a database of 1 GB: when nothing has changed, and after one more prompt.
-func BenchmarkLargeDatabase(b *testing.B) {
-	h := newStoreHome(b, "opencode/v1")
-	agent := h.agent(openCodeDB, `PRAGMA synchronous = OFF;
-		CREATE INDEX by_session ON message (session_id, time_created, id); CREATE INDEX by_message ON part (message_id, id);
-		CREATE TEMP TABLE n AS WITH RECURSIVE n(i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n WHERE i < 49999) SELECT i FROM n;
-		INSERT INTO session SELECT 's' || i, NULL, '/work', 'Filler', '1.19.5', 1, 1 FROM n WHERE i < 1000;
-		INSERT INTO message SELECT 'f' || i, 's' || (i / 50), i, i, json_object('role', 'assistant', 'time', json_object('created', i + 1)) FROM n;
-		INSERT INTO part SELECT 'f' || i, 'f' || i, 's' || (i / 50), i, json_object('type', 'tool', 'tool', 'bash',
-			'state', json_object('status', 'completed', 'output', i || replace(hex(zeroblob(1000)), '0', ' kiln fire'))) FROM n;
-		PRAGMA journal_mode = WAL`)
-	if info, err := os.Stat(h.path(openCodeDB)); err != nil || info.Size() < 1e9 {
-		b.Fatalf("the database is under 1 GB (%v)", err)
-	}
-	h.age(openCodeDB)
-	h.sync()
-	b.Run("idle", func(b *testing.B) {
-		for b.Loop() {
-			if report := h.sync(); report.Files != 0 {
-				b.Fatalf("archived %d bytes", report.Bytes)
-			}
-		}
-	})
-	prompts := 0
-	b.Run("one prompt", func(b *testing.B) {
-		for b.Loop() {
-			prompts++
-			h.must(agent.Script(openCodePrompt(prompts, "more")))
-			if report := h.sync(); report.Files != 1 {
-				b.Fatalf("archived %d sessions", report.Files)
-			}
-		}
-	})
 }

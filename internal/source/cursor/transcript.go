@@ -1,6 +1,7 @@
 package cursor
 
 import (
+	"cmp"
 	"encoding/json"
 	"strings"
 	"time"
@@ -77,11 +78,11 @@ func (r *transcriptReader) keyByWords(e *entry.Entry) {
 // notePath learns the project from a tool call, since the name of the transcript's folder cannot be decoded.
 func (r *transcriptReader) notePath(out *source.Output, call compose.Call) {
 	about := out.About("")
-	for _, file := range []string{call.Path(), call.Input.First("working_directory", "target_directory").Str()} {
-		if about.Directory == "" {
-			about.Directory = compose.Ancestor(file, func(folder string) bool { return slugOf(folder) == r.slug })
-		}
+	if about.Directory != "" {
+		return
 	}
+	file := cmp.Or(call.Path(), call.Input.First("working_directory", "target_directory").Str())
+	about.Directory = compose.Ancestor(file, func(folder string) bool { return slugOf(folder) == r.slug })
 }
 
 // section is a stretch of the text form: the heading that opens it, and the lines below.

@@ -84,7 +84,7 @@ func assistantMessage(w *compose.Writer, message jsonl.Value) {
 	}
 	w.Flags = flags
 	// A sub-agent's call can be both nested in a result and logged in a file of its own.
-	spend := entry.Spend{ID: digest(message), Tokens: tokens(message.Get("usage"))}
+	spend := entry.Spend{ID: digest(message, "usage"), Tokens: tokens(message.Get("usage"))}
 	if !message.Get("timestamp").Exists() {
 		spend.ID = w.Links.Key
 	}

@@ -104,7 +104,7 @@ func (r *reader) key(record jsonl.Value) entry.Name {
 	key := entry.NameOf(record.Get("type").Str(), record.Get("timestamp").Str())
 	switch message := record.Get("message"); {
 	case message.Exists():
-		key = key.With(uint64(digest(message)))
+		key = key.With(uint64(digest(message, "toolCallId", "content", "command")))
 	case record.Get("type").Is("session"):
 		key = key.With(xxhash.Sum64(record.Get("id").Raw()))
 	default:
@@ -117,9 +117,9 @@ func (r *reader) key(record jsonl.Value) entry.Name {
 	return key.With(r.Repeats)
 }
 
-func digest(message jsonl.Value) entry.Name {
-	name := entry.Name(xxhash.Sum64(message.Get("timestamp").Raw()))
-	return name.With(xxhash.Sum64(message.First("toolCallId", "content", "command").Raw()))
+// digest hashes a message's time with the first of some fields that it has.
+func digest(message jsonl.Value, fields ...string) entry.Name {
+	return entry.Name(xxhash.Sum64(message.Get("timestamp").Raw())).With(xxhash.Sum64(message.First(fields...).Raw()))
 }
 
 func (r *reader) header(w *compose.Writer, header jsonl.Value) {
