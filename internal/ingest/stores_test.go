@@ -145,12 +145,12 @@ func TestIdleSyncDoesNotOpenTheDatabase(t *testing.T) {
 
 func TestABadDatabaseIsNamedAndTheRestGoOn(t *testing.T) {
 	for cause, spoil := range map[string]func(*storeHome){
-		"locked":                     func(h *storeHome) { h.agent(openCodeDB, "BEGIN EXCLUSIVE") },
-		"corrupt":                    func(h *storeHome) { h.must(os.Truncate(h.path(openCodeDB), 6000)) },
-		"not a database":             func(h *storeHome) { h.must(os.WriteFile(h.path(openCodeDB), []byte(strings.Repeat("?", 999)), 0o600)) },
-		"newer table, session_v3":    func(h *storeHome) { h.run(openCodeDB, "CREATE TABLE session_v3 (id)") },
-		"no such column":             func(h *storeHome) { h.run(openCodeDB, "ALTER TABLE message RENAME data TO body") },
-		"neither a session nor a se": func(h *storeHome) { h.run(openCodeDB, "DROP TABLE session; DROP TABLE session_v2") },
+		"locked":                  func(h *storeHome) { h.agent(openCodeDB, "BEGIN EXCLUSIVE") },
+		"corrupt":                 func(h *storeHome) { h.must(os.Truncate(h.path(openCodeDB), 6000)) },
+		"not a database":          func(h *storeHome) { h.must(os.WriteFile(h.path(openCodeDB), []byte(strings.Repeat("?", 999)), 0o600)) },
+		"newer table, session_v3": func(h *storeHome) { h.run(openCodeDB, "CREATE TABLE session_v3 (id)") },
+		"no such column":          func(h *storeHome) { h.run(openCodeDB, "ALTER TABLE message RENAME data TO body") },
+		"neither a session":       func(h *storeHome) { h.run(openCodeDB, "DROP TABLE session; DROP TABLE session_v2") },
 	} {
 		t.Run(cause, func(t *testing.T) {
 			t.Parallel()
@@ -190,9 +190,9 @@ func TestADatabaseInAGivenFolderIsKnownByItsContent(t *testing.T) {
 }
 
 func TestForgottenAndExcludedSessionsStayOut(t *testing.T) {
-	h := newStoreHome(t, "opencode/upgraded")
+	h := newStoreHome(t, "opencode/upgraded", "cursor/cli", "cursor/transcripts", "gemini/log")
 	h.age(openCodeDB)
-	h.Exclude = []string{"kiln"}
+	h.Exclude = []string{"*kiln"}
 	if h.sync(); len(h.archived()) > 0 {
 		t.Error("an excluded project was archived")
 	}

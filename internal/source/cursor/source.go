@@ -103,7 +103,10 @@ func (s Source) Claim(file source.File, head []byte) (source.Claim, bool) {
 	if claim.Session == "" || !known && (!inPlace || extension != ".txt" && extension != ".jsonl") {
 		return source.Claim{}, false
 	}
-	claim.Project = compose.Directory(s, file, claim, head)
+	// The folder's name is only a guess at the project, but it is better to leave out too much than too little.
+	if claim.Project = compose.Directory(s, file, claim, head); claim.Project == "" && inPlace {
+		claim.Project = "/" + strings.ReplaceAll(projectFolder(file), "-", "/")
+	}
 	return claim, true
 }
 
@@ -116,8 +119,12 @@ func (Source) NewReader(file source.File, claim source.Claim) source.Reader {
 	if claim.Role == rows.Role {
 		return &rowReader{claim: claim}
 	}
+	return &transcriptReader{claim: claim, modified: file.Modified, slug: cmp.Or(slugOf(projectFolder(file)), "-")}
+}
+
+func projectFolder(file source.File) string {
 	project, _, _ := strings.Cut(file.Path, "/"+transcriptFolder+"/")
-	return &transcriptReader{claim: claim, modified: file.Modified, slug: cmp.Or(slugOf(path.Base(project)), "-")}
+	return path.Base(project)
 }
 
 // slugOf is a folder as Cursor names it: its words joined by dashes.
