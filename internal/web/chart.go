@@ -7,52 +7,40 @@ import (
 	"quoth/internal/render"
 )
 
-// chart is a row of stacked columns, drawn as SVG one unit to a column and 100 high.
+// chart is a row of columns, drawn as SVG in percentages, so that it takes any size.
 type chart struct {
 	Label       string // says in words what it shows
+	Series      int    // picks the colour
 	Top, Middle string // the scale
 	First, Last string // the ends of the horizontal axis
 	Columns     []column
 }
 
 type column struct {
+	Value float64
 	Title string
 	Link  string
-	Marks []float64 // how far across it, from 0 to 1, each compaction struck
-	Parts []part
-}
+	Marks []fraction // how far across it each compaction struck
 
-type part struct {
-	Series int // picks the colour
-	Value  float64
 	// scale sets these.
-	Y, Height float64
+	X, Y, Height fraction
 }
 
-func (c *chart) add(col column, parts ...part) {
-	col.Parts = parts
+// fraction runs from 0 to 1, and is written as a percentage.
+type fraction float64
+
+func (s fraction) String() string { return strconv.FormatFloat(100*float64(s), 'f', 2, 64) + "%" }
+
+func (c *chart) add(col column, value float64) {
+	col.Value = value
 	c.Columns = append(c.Columns, col)
 }
 
-func tokensLabel(value float64) string { return render.Compact(int64(value)) }
-
-func dollarsLabel(value float64) string {
-	label := "$" + strconv.FormatFloat(value, 'f', -1, 32)
-	if label[len(label)-2] == '.' {
-		label += "0"
-	}
-	return label
-}
-
-// scale fits the columns under a round number, and labels it.
+// scale fits the columns under a round number, and labels it. A chart with nothing to show loses its columns.
 func (c *chart) scale(format func(float64) string) {
 	highest := 0.0
 	for _, col := range c.Columns {
-		sum := 0.0
-		for _, p := range col.Parts {
-			sum += p.Value
-		}
-		highest = max(highest, sum)
+		highest = max(highest, col.Value)
 	}
 	if highest <= 0 {
 		c.Columns = nil
@@ -60,16 +48,20 @@ func (c *chart) scale(format func(float64) string) {
 	}
 	top := roundUp(highest)
 	c.Top, c.Middle = format(top), format(top/2)
-	for _, col := range c.Columns {
-		y := 100.0
-		for i := range col.Parts {
-			p := &col.Parts[i]
-			p.Height = 100 * p.Value / top
-			y -= p.Height
-			p.Y = y
-		}
+	for i := range c.Columns {
+		col := &c.Columns[i]
+		col.X, col.Height, col.Y = fraction(i)*c.Slot(), fraction(col.Value/top), fraction(1-col.Value/top)
 	}
 }
+
+// Slot is the width of a column.
+func (c *chart) Slot() fraction { return 1 / fraction(len(c.Columns)) }
+
+// Bar is how much of its column a bar takes, which is less when there are only a few.
+func (c *chart) Bar() fraction { return min(0.8, fraction(len(c.Columns))/8) }
+
+// Inset is the space on each side of a bar.
+func (c *chart) Inset() fraction { return (1 - c.Bar()) / 2 }
 
 func roundUp(value float64) float64 {
 	magnitude := math.Pow(10, math.Floor(math.Log10(value)))
@@ -81,8 +73,12 @@ func roundUp(value float64) float64 {
 	return 10 * magnitude
 }
 
-// Bar is the width of a column's bar, which is slimmer when there are only a few.
-func (c *chart) Bar() float64 { return min(0.8, float64(len(c.Columns))/10) }
+func tokensLabel(value float64) string { return render.Compact(int64(value)) }
 
-// Inset is the space on each side of a bar.
-func (c *chart) Inset() float64 { return (1 - c.Bar()) / 2 }
+func dollarsLabel(value float64) string {
+	label := "$" + strconv.FormatFloat(value, 'f', -1, 32)
+	if label[len(label)-2] == '.' {
+		label += "0"
+	}
+	return label
+}

@@ -111,7 +111,7 @@ func pager(path string, query url.Values, offset, size int, more bool) map[strin
 }
 
 func (s *Server) dayName(t time.Time) string {
-	const layout = "Monday 2 January 2006"
+	const layout = "Mon 2 Jan 2006"
 	now := time.Now().In(s.Zone)
 	switch day := s.format(t, layout); day {
 	case "":

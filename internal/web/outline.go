@@ -100,7 +100,7 @@ func (o *outline) setTurns(turns []index.Turn, loads map[int]insight.Load, lengt
 // drawCharts gives each turn a column, or in a long conversation each few turns.
 func (o *outline) drawCharts() {
 	o.Context = &chart{Label: "Context size by turn. The largest was " + render.Count(o.Load.LargestContext) + " tokens."}
-	o.Cost = &chart{Label: "Cost by turn. The total was " + report.Cost(o.Load.Usage) + "."}
+	o.Cost = &chart{Series: 1, Label: "Cost by turn. The total was " + report.Cost(o.Load.Usage) + "."}
 	for turns := range slices.Chunk(o.Turns, len(o.Turns)/mostColumns+1) {
 		var load insight.Load
 		col := column{Title: fmt.Sprintf("Turn %d", turns[0].Number), Link: turns[0].Link}
@@ -111,15 +111,15 @@ func (o *outline) drawCharts() {
 			load.Usage.Add(t.Usage)
 			load.LargestContext = max(load.LargestContext, t.LargestContext)
 			for _, segment := range t.Struck {
-				col.Marks = append(col.Marks, float64(segment.Seq-turns[0].Seq)/float64(max(turns[len(turns)-1].end-turns[0].Seq, 1)))
+				col.Marks = append(col.Marks, fraction(segment.Seq-turns[0].Seq)/fraction(max(turns[len(turns)-1].end-turns[0].Seq, 1)))
 			}
 		}
 		col.Title += ": " + render.Count(load.LargestContext) + " tokens of context, " + report.Cost(load.Usage)
 		if len(col.Marks) > 0 {
 			col.Title += ", compacted"
 		}
-		o.Context.add(col, part{Value: float64(load.LargestContext)})
-		o.Cost.add(col, part{Series: 1, Value: load.Usage.USD()})
+		o.Context.add(col, float64(load.LargestContext))
+		o.Cost.add(col, load.Usage.USD())
 	}
 	o.Context.scale(tokensLabel)
 	o.Cost.scale(dollarsLabel)

@@ -33,6 +33,13 @@ type usagePage struct {
 	// ByTokens says that the charts measure tokens, by choice or because nothing has a price.
 	ByTokens             bool
 	CostLink, TokensLink string
+	Ranges               []dateRange
+}
+
+// dateRange is a shortcut to the latest days.
+type dateRange struct {
+	Name, Link string
+	On         bool
 }
 
 // shares is a bar chart of the largest rows of a report.
@@ -46,7 +53,7 @@ type share struct {
 	insight.UsageRow
 	Name, Link string
 	Tokens     int64
-	Percent    float64 // of the largest
+	Bar        fraction // of the largest
 }
 
 func allTokens(t usage.Totals) int64 { return t.Context() + t.Output }
@@ -72,6 +79,7 @@ func (s *Server) showUsage(w http.ResponseWriter, r *http.Request) (err error) {
 		return err
 	}
 	p.ByTokens = measure == "tokens" || !p.Days.Totals.Priced()
+	p.Ranges = dateRanges(query, time.Now().In(s.Zone))
 	p.drawDays()
 	for series, into := range []*shares{&p.Models, &p.Projects, &p.Conversations} {
 		rows, err := s.usage(ctx, query, []insight.Grouping{insight.ByModel, insight.ByProject, insight.ByConversation}[series], 0)
@@ -81,6 +89,18 @@ func (s *Server) showUsage(w http.ResponseWriter, r *http.Request) (err error) {
 		*into = p.shares(rows, series+1)
 	}
 	return s.show(w, r, page{Template: "usage", Title: "Usage", Section: "/usage", Data: p})
+}
+
+func dateRanges(query url.Values, now time.Time) (ranges []dateRange) {
+	for _, days := range []int{7, 30, 0} {
+		name, since := "All", ""
+		if days > 0 {
+			name, since = render.Plural(days, "day"), now.AddDate(0, 0, 1-days).Format(time.DateOnly)
+		}
+		on := query.Get("since") == since && query.Get("until") == ""
+		ranges = append(ranges, dateRange{name, address("/usage", query, "since", since, "until", ""), on})
+	}
+	return ranges
 }
 
 func (s *Server) usage(ctx context.Context, query url.Values, by insight.Grouping, limit int) (*insight.UsageReport, error) {
@@ -117,7 +137,7 @@ func (p *usagePage) drawDays() {
 			col.Title += ": " + report.Cost(used) + ", " + render.Compact(allTokens(used)) + " tokens"
 			col.Link = address("/", p.Form.Values, "since", date, "until", date, "measure", "")
 		}
-		p.Chart.add(col, part{Value: p.measure(used)})
+		p.Chart.add(col, p.measure(used))
 	}
 	if p.ByTokens {
 		p.Chart.scale(tokensLabel)
@@ -132,7 +152,7 @@ func (p *usagePage) shares(r *insight.UsageReport, series int) shares {
 	for _, row := range r.Rows[:len(r.Rows)-all.LeftOut] {
 		one := share{UsageRow: row, Name: cmp.Or(row.Title, row.Key, "Unknown"), Tokens: allTokens(row.Usage)}
 		if largest := p.measure(r.Rows[0].Usage); largest > 0 {
-			one.Percent = 100 * p.measure(row.Usage) / largest
+			one.Bar = fraction(p.measure(row.Usage) / largest)
 		}
 		if r.By == insight.ByConversation {
 			one.Link = conversationPath(row.Conversation)

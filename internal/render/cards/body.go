@@ -78,10 +78,10 @@ func (b *body) addListing(class string, shown int, lines []markup.Line) {
 		return
 	}
 	// A few very long lines fill as much of the page as many short ones.
-	const widestHead, fewestHidden = 2400, 3
+	const widestLine, fewestHidden = 200, 3
 	head, size := 0, 0
 	for ; head < len(lines) && head < shown+fewestHidden; head++ {
-		if size += len(lines[head].HTML); size > widestHead && class == "output" {
+		if size += len(lines[head].HTML); size > widestLine*shown && class == "output" {
 			break
 		}
 	}
@@ -117,6 +117,16 @@ func (b *body) addFact(name, value string) {
 
 func (b *body) addField(name, value string) {
 	b.Fields = append(b.Fields, entry.Fact{Name: name, Value: b.clip(value, longestField)})
+}
+
+// foldFields turns a table into a listing that starts closed, for records that few people read.
+func (b *body) foldFields() {
+	var text strings.Builder
+	for _, field := range b.Fields {
+		text.WriteString(field.Name + ": " + field.Value + "\n")
+	}
+	b.Fields = nil
+	b.addListing("output", 1, markup.Terminal(text.String()))
 }
 
 func (b *body) isEmpty() bool {

@@ -67,6 +67,14 @@ func (r *Renderer) card(e, call, answer *entry.Entry) *card {
 	return c
 }
 
+// join shows an answer under its call, whose title it need not repeat.
+func (c *card) join(call *card) {
+	c.Class += " joined"
+	if c.Title == call.Title {
+		c.Title = ""
+	}
+}
+
 // tighten moves facts into the heading if they fit there, which saves a line on most events.
 func (c *card) tighten() {
 	const widestHeading = 96
@@ -101,12 +109,9 @@ func (s *subject) heading() (what, title string) {
 	title = s.detail.Title
 	switch s.Kind {
 	case entry.ToolUse:
-		what, title = s.Tool, cmp.Or(title, s.Path)
-		if title == s.detail.Command {
-			title = ""
-		}
+		what, title = s.Tool, callTitle(s.Entry)
 	case entry.ToolResult:
-		title = cmp.Or(title, detailOf(s.call).Title)
+		title = cmp.Or(title, callTitle(s.call))
 		if s.Subtype == entry.SideFile {
 			what = "side file"
 		}
@@ -117,12 +122,24 @@ func (s *subject) heading() (what, title string) {
 		if s.Subtype != entry.Prompt && s.Subtype != entry.Decision {
 			what = spaced(cmp.Or(s.Subtype, string(s.Kind)))
 		}
+		if first, _, _ := strings.Cut(what, " "); len(title) < 40 && strings.HasPrefix(strings.ToLower(title), first) && first != "" {
+			what, title = title, "" // the title says the same, and better
+		}
 	}
 	if s.Project != "" {
 		title = strings.TrimPrefix(title, s.Project+"/")
 	}
 	const longestTitle = 300
-	return what, render.Truncate(render.Line(title), longestTitle)
+	return render.Line(what), render.Truncate(render.Line(title), longestTitle)
+}
+
+// callTitle is empty where it would only repeat the command.
+func callTitle(call *entry.Entry) string {
+	d := detailOf(call)
+	if call == nil || d.Title == d.Command && d.Command != "" {
+		return ""
+	}
+	return cmp.Or(d.Title, call.Path)
 }
 
 // duration is what the log states, or else the time between a call and its result.
@@ -158,7 +175,7 @@ func (r *Renderer) badges(e *entry.Entry) []badge {
 			badges = append(badges, badge{Text: text, Tone: tone})
 		}
 	}
-	add(e.Flags.Has(entry.Failed), "failed", "bad")
+	add(Error.Holds(e) && e.Kind != entry.Error, "failed", "bad")
 	add(e.Flags.Has(entry.CutOff), "cut off", "warn")
 	add(e.Flags.Has(entry.Edit), "edited", "warn")
 	add(e.Flags.Has(entry.Abandoned) && r.Verbose, "replaced", "")

@@ -2,6 +2,7 @@ package cards
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"quoth/internal/ansi"
@@ -17,6 +18,9 @@ const (
 	shownOfChange = 16
 )
 
+// fitsHeading is the longest text of an event that is shown beside its label.
+const fitsHeading = 110
+
 // fill gives a card the content that suits its entry.
 func (r *Renderer) fill(c *card, s *subject) {
 	for _, fact := range s.detail.Facts {
@@ -31,7 +35,7 @@ func (r *Renderer) fill(c *card, s *subject) {
 		c.showCall(s)
 	case s.Kind == entry.ToolResult:
 		c.showResult(s)
-	case s.Kind == entry.Summary:
+	case s.Kind == entry.Summary && (s.detail.Leaf != "" || s.Subtype == entry.CompactSummary || len(s.Text) > fitsHeading):
 		r.showSummary(c, s)
 	case s.Kind == entry.Unknown:
 		r.showRecord(c, s)
@@ -65,7 +69,7 @@ func (c *card) addCommand(command string) {
 }
 
 func (c *card) showCall(s *subject) {
-	d, facts := &s.detail, len(c.Facts)+len(c.Fields)
+	d := &s.detail
 	if d.Command != "" {
 		c.addCommand(d.Command)
 	}
@@ -86,9 +90,14 @@ func (c *card) showCall(s *subject) {
 		c.setQuestions(d.Questions, nil)
 	}
 	designed := d.Command != "" || d.Markdown != "" || patched || answered || len(c.Listings)+len(c.Todos)+len(c.Questions) > 0
-	if !designed && facts == 0 {
-		c.addInput(cmp.Or(d.Input, s.Text), d.Title, s.Path)
+	if designed {
+		return
 	}
+	shown := []string{d.Title, s.Path}
+	for _, fact := range d.Facts {
+		shown = append(shown, fact.Value)
+	}
+	c.addInput(cmp.Or(d.Input, s.Text), shown...)
 }
 
 func (c *card) addChanges(d *entry.Detail, path string) {
@@ -120,7 +129,8 @@ func (c *card) showResult(s *subject) {
 		c.setAside(s.Text)
 	case s.ToolClass == entry.MCPTool && len(s.Text) < longestListing && looksLikeJSON(s.Text):
 		c.addListing("file", shownOfOutput, jsonLines([]byte(s.Text)))
-	case s.detail.Patch != "" || s.ToolClass == entry.TodoTool:
+	case !failed && slices.Contains([]entry.ToolClass{entry.EditTool, entry.WriteTool, entry.TodoTool, entry.SkillTool}, s.ToolClass):
+		c.Class += " receipt"
 		c.addOutput(s.Text, 1)
 	default:
 		c.addOutput(s.Text, shownOfOutput)
@@ -148,11 +158,19 @@ func (c *card) showEvent(s *subject) {
 	case entry.CompactBoundary:
 		c.What = "Conversation compacted"
 	case entry.MicroBoundary:
-		c.What = "Context micro-compacted"
+		c.What = "Context microcompacted"
+	}
+	if strings.EqualFold(c.Title, c.What) {
+		c.Title = ""
+	}
+	if s.Kind == entry.Summary {
+		c.Class += " is-system"
 	}
 	c.setQuestions(s.detail.Questions, detailOf(s.call).Questions)
 	c.Todos = s.detail.Todos
-	const fitsHeading = 110
+	if s.Kind != entry.Error && !s.IsBoundary() {
+		c.foldFields()
+	}
 	text := strings.TrimSpace(s.Text)
 	switch line := render.Line(text); {
 	case text == "", line == c.Title, strings.EqualFold(line, c.What):

@@ -104,7 +104,7 @@ func (r *Renderer) cards(b *Block) []*card {
 			cards[i] = r.card(e, nil, b.Entries[1])
 		default:
 			cards[i] = r.card(e, b.First(), nil)
-			cards[i].Class, cards[i].Title = cards[i].Class+" joined", ""
+			cards[i].join(cards[0])
 		}
 	}
 	return cards

@@ -32,7 +32,7 @@ func (c Category) Label() string {
 func (c Category) Holds(e *entry.Entry) bool {
 	switch {
 	case c == Error:
-		return e.Kind == entry.Error || e.Flags.Has(entry.Failed)
+		return e.Kind == entry.Error || e.Flags.Has(entry.Failed) && e.Subtype != entry.Decision // a refusal is no fault
 	case c == Hook:
 		return e.Kind == entry.Hook
 	case c == Agent && e.Thread != entry.MainThread:

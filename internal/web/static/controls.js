@@ -1,4 +1,4 @@
-import { need, onClick, toast } from "./dom.js";
+import { find, need, onClick, toast } from "./dom.js";
 
 const aYear = 365 * 24 * 60 * 60;
 
@@ -25,8 +25,16 @@ export function startControls() {
     }
   });
 
+  // Arrow keys change a closed list at every step, so someone on the keyboard uses the form's button.
+  let byPointer = false;
+  for (const type of ["pointerdown", "keydown"]) {
+    document.addEventListener(type, () => {
+      byPointer = type === "pointerdown";
+    });
+  }
   document.addEventListener("change", ({ target }) => {
-    if (target instanceof HTMLSelectElement && target.form?.matches(".filters")) target.form.requestSubmit();
+    const form = target instanceof HTMLSelectElement ? target.form : null;
+    if (form?.matches(".filters") && (byPointer || !find("button", form))) form.requestSubmit();
   });
 }
 

@@ -1,4 +1,4 @@
-import { childrenOf, find, firstInView, need, onClick, topEdge } from "./dom.js";
+import { childrenOf, find, firstInView, need, onClick, report, topEdge } from "./dom.js";
 import { markHits } from "./highlight.js";
 import { Outline } from "./outline.js";
 import { EntryWindow } from "./window.js";
@@ -24,7 +24,7 @@ export function startConversation(live) {
     lastY = scrollY;
     latest.hidden = following;
     if (following) latest.classList.remove("news");
-    outline.mark(topBlock()?.dataset.turn);
+    outline.mark((following && scrollY > 0 ? find(":scope > :last-child", entries.list) : topBlock())?.dataset.turn);
     return entries.fill();
   };
   addEventListener("scroll", settle, { passive: true });
@@ -70,7 +70,7 @@ export function startConversation(live) {
 }
 
 /** @param {HTMLElement} element */
-const scrollToTop = (element) => scrollBy(0, element.getBoundingClientRect().top - topEdge() - 8);
+const scrollToTop = (element, gap = 8) => scrollBy(0, element.getBoundingClientRect().top - topEdge() - gap);
 
 /**
  * Scrolls to where the address points.
@@ -88,9 +88,8 @@ function showStart(start) {
   if (!card || !query.has("at")) return;
   card.classList.add("target");
   card.focus({ preventScroll: true });
-  const hit = markHits(card, query.getAll("mark"));
-  if (hit) hit.scrollIntoView({ block: "center" });
-  else scrollBy(0, -innerHeight / 6);
+  scrollToTop(card, innerHeight / 6);
+  markHits(card, query.getAll("mark")).then((hit) => hit?.scrollIntoView({ block: "center" }), report);
 }
 
 /**

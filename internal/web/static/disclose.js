@@ -20,8 +20,11 @@ export function startDisclosure() {
   });
 }
 
-/** @param {EventTarget | null} details */
-async function fill(details) {
+/**
+ * Fetches the content of an open details element, once.
+ * @param {EventTarget | null} details
+ */
+export async function fill(details) {
   if (!(details instanceof HTMLDetailsElement) || !details.open || !details.dataset.load) return;
   const url = details.dataset.load;
   delete details.dataset.load;

@@ -80,7 +80,7 @@ export function report(error) {
 }
 
 /** The height of the bars that stay at the top of the window. */
-export const topEdge = () => (find(".toolbar") ?? need(".top")).getBoundingClientRect().bottom;
+export const topEdge = () => need(".top").offsetHeight + (find(".toolbar")?.offsetHeight ?? 0);
 
 /** @param {HTMLElement[]} elements in page order */
 export function firstInView(elements) {

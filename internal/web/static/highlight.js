@@ -1,4 +1,5 @@
-import { findAll } from "./dom.js";
+import { fill } from "./disclose.js";
+import { find, findAll } from "./dom.js";
 
 const mostMarks = 500;
 
@@ -6,18 +7,24 @@ const mostMarks = 500;
  * Marks each occurrence of the terms in a card, and opens whatever hides one.
  * @param {HTMLElement} card
  * @param {string[]} terms
- * @returns {HTMLElement | undefined} the first mark
+ * @returns {Promise<HTMLElement | null>} the first mark
  */
-export function markHits(card, terms) {
+export async function markHits(card, terms) {
   const patterns = terms
     .filter(Boolean)
     .map((term) => term.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replace(/\s+/g, "\\s+"));
-  if (patterns.length === 0) return undefined;
+  if (patterns.length === 0) return null;
   const pattern = new RegExp(patterns.join("|"), "giu");
-  for (const part of findAll(".title, .body > :not(.aside), .aside > .prose", card)) markIn(part, pattern);
-  const marks = findAll("mark", card);
-  for (const mark of marks) mark.closest("details.rest, details.aside")?.setAttribute("open", "");
-  return marks[0];
+  for (const part of findAll(".title, .fact, .body > :not(.aside), .aside > .prose", card)) markIn(part, pattern);
+  for (const mark of findAll("mark", card)) mark.closest("details.rest, details.aside")?.setAttribute("open", "");
+  if (!find("mark", card)) {
+    // The hit is in something that the card leaves to its raw record.
+    const about = find(".about", card);
+    about?.setAttribute("open", "");
+    await fill(about);
+    for (const record of findAll(".record", card)) markIn(record, pattern);
+  }
+  return find("mark", card);
 }
 
 /**

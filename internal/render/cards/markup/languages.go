@@ -80,7 +80,7 @@ func addPrograms(add addLanguage) {
 			"FROM RUN COPY CMD ENV WORKDIR ARG EXPOSE ENTRYPOINT")
 	add("sql psql sqlite", language{lineComment: "--", blockOpen: "/*", blockClose: "*/", quotes: `'"`, anyCase: true},
 		"select from where and or not null insert into values update set delete create alter drop table view index join left inner on "+
-			"group order by having limit as with union distinct case when then else end primary key references in is exists desc default")
+			"group order by having limit as with union distinct case when then else end primary unique key references in is exists desc default")
 }
 
 func addData(add addLanguage) {
