@@ -2,7 +2,6 @@ package codex
 
 import (
 	"cmp"
-	"strings"
 
 	"quoth/internal/entry"
 	"quoth/internal/jsonl"
@@ -104,7 +103,12 @@ func (r *reader) match(role string, content jsonl.Value, side string) entry.Name
 
 func (r *reader) outcome(w *compose.Writer, subtype string, call, facts jsonl.Value) {
 	r.identify(w, subtype, call)
-	w.Bookkeeping(subtype, "").Links.Call = entry.NameOf(call.Str())
+	e := w.Bookkeeping(subtype, "")
+	e.Links.Call = entry.NameOf(call.Str())
+	w.Describe(e, func(d *entry.Detail) {
+		d.Add("Status", facts.Get("status").Str())
+		d.Add("Exit code", facts.Get("exit_code").Text())
+	})
 	failed := facts.Get("exit_code").Int() != 0 || facts.Get("status").Is("failed") || string(facts.Get("success").Raw()) == "false" ||
 		facts.Get("result", "Err").Exists() || facts.Get("result", "Ok", "isError").Bool()
 	if failed {
@@ -126,62 +130,5 @@ func (r *reader) rollBack(w *compose.Writer, turns int) {
 	e := w.Interrupt("Went back to an earlier prompt", source.ByField("thread rolled back"))
 	if keep := max(len(r.Openers)-turns, 0); keep < len(r.Openers) {
 		e.Links.RewindsTo, r.Openers = r.Openers[keep], r.Openers[:keep]
-	}
-}
-
-// meter turns running totals into calls.
-type meter struct {
-	Total int64 `json:"total,omitempty"`
-	// Itemised says that this turn has usage records, which the totals only repeat.
-	Itemised bool `json:"itemised,omitempty"`
-	// Carried says that a fork has yet to call the model, so any total is its parent's.
-	Carried bool             `json:"carried,omitempty"`
-	Flags   entry.SpendFlags `json:"flags,omitempty"`
-}
-
-func (m *meter) setTier(settings jsonl.Value) {
-	switch tier := settings.Get("service_tier"); {
-	case tier.Is("priority"), tier.Is("fast"):
-		m.Flags = entry.Fast
-	case tier.Is("flex"):
-		m.Flags = entry.Batch
-	case tier.Raw() != nil:
-		m.Flags = 0
-	}
-}
-
-func (r *reader) usageRecord(w *compose.Writer, record jsonl.Value) {
-	r.Meter.Itemised = true
-	w.Bookkeeping("token_usage_record", "")
-	id := w.Links.Key
-	if response := record.Get("response_id").Str(); response != "" {
-		id = entry.NameOf(response, record.Get("turn_id").Str())
-	}
-	r.spend(w, id, record.Get("model").Str(), record.Get("usage"))
-}
-
-func (r *reader) tokenCount(w *compose.Writer, info jsonl.Value) {
-	w.Bookkeeping("token_count", "")
-	total := tokens(info.Get("total_token_usage"))
-	sum := total.Context() + total.Output
-	if sum == 0 || sum == r.Meter.Total {
-		return
-	}
-	r.Meter.Total = sum
-	if !r.Meter.Itemised && !r.Meter.Carried {
-		r.spend(w, r.Turn.With(uint64(sum)), "", info.Get("last_token_usage"))
-	}
-}
-
-func (r *reader) spend(w *compose.Writer, id entry.Name, model string, usage jsonl.Value) {
-	w.Spend(entry.Spend{ID: id, Model: strings.TrimSpace(model), Branch: r.Branch, Tokens: tokens(usage), Flags: r.Meter.Flags})
-}
-
-// tokens separates the buckets: Codex counts the cache within the input.
-func tokens(usage jsonl.Value) entry.Tokens {
-	read, written := usage.Get("cached_input_tokens").Count(), usage.Get("cache_write_input_tokens").Count()
-	return entry.Tokens{
-		Input: max(usage.Get("input_tokens").Count()-read-written, 0), Output: usage.Get("output_tokens").Count(),
-		CacheRead: read, CacheWrite: written,
 	}
 }

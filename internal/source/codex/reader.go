@@ -150,6 +150,7 @@ func (r *reader) bookkeeping(w *compose.Writer, subtype string, body jsonl.Value
 		d.Add("Model", body.Get("model").Str())
 		d.Add("Directory", body.Get("cwd").Str())
 		d.Add("Approval policy", body.Get("approval_policy").Str())
+		d.Add("Turn", body.Get("turn_id").Str())
 	})
 	return e
 }
