@@ -62,6 +62,7 @@ const (
 	CompactBoundary = "compact_boundary"
 	MicroBoundary   = "microcompact_boundary"
 	CompactSummary  = "compact_summary"
+	Unfinished      = "unfinished" // a block known only from the pieces in which it was typed
 	Damaged         = "damaged"
 	Oversized       = "oversized"
 )
@@ -139,7 +140,7 @@ func (c *Class) Label() string {
 
 // TextIsIndexed reports whether the index holds the text. Other text is read from the archive when wanted.
 func (c *Class) TextIsIndexed() bool {
-	return c.Kind.IsMessage() || c.Subtype == CompactSummary || c.Subtype == Decision
+	return c.Kind.IsMessage() || c.Subtype == CompactSummary || c.Subtype == Decision || c.Subtype == Unfinished
 }
 
 // IsBoundary reports whether the entry starts a new context window.

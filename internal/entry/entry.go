@@ -69,6 +69,7 @@ const (
 	Echoes                      // never the original among the entries that share its Match
 	Loose                       // a stand-in, which is a copy once an entry with the same Words exists
 	HandsOff                    // said in one session and delivered in the next; see Loose
+	Draft                       // a block that is open where its source now ends, so what comes next replaces it
 )
 
 // The spine sets these flags.

@@ -157,7 +157,7 @@ func (c *change) receive(u *Update) error {
 		c.lastRow++
 		row.Row, row.File, row.conversation = c.lastRow, file, h.id
 		h.add(row)
-		if u.Provisional >= 0 && row.offset >= u.Provisional {
+		if u.Provisional >= 0 && row.offset >= u.Provisional || row.Flags.Has(entry.Draft) {
 			if provisional[1] = row.Row; provisional[0] == 0 {
 				provisional[0] = row.Row
 			}

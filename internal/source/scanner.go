@@ -84,6 +84,7 @@ func (s *Scanner) State() ([]byte, error) {
 func (s *Scanner) Finish() ([]byte, error) {
 	state, err := s.State()
 	s.splitter.Flush()
+	s.addDrafts()
 	return state, err
 }
 
@@ -102,10 +103,10 @@ func Reread(src Source, file File, claim Claim, raw []byte, detailed bool) []ent
 func (s *Scanner) read(piece *jsonl.Piece) {
 	first := len(s.out.Entries)
 	if piece.Fault == jsonl.Sound {
-		s.record.Value, s.record.Bytes = piece.Value, piece.Bytes
+		s.record.Value, s.record.Bytes, s.record.Offset = piece.Value, piece.Bytes, piece.Offset
 		s.cursor.Reader.Read(&s.record, &s.out)
 	}
-	if len(s.out.Entries) == first {
+	if len(s.out.Entries) == first && (piece.Fault != jsonl.Sound || !s.folded()) {
 		s.addUnread(piece)
 	}
 	hash, hashNative := entry.Name(piece.Hash()), ""
@@ -120,8 +121,10 @@ func (s *Scanner) read(piece *jsonl.Piece) {
 			}
 			e.Native = hashNative
 		}
-		e.Links.Record = hash
-		e.Source.Offset, e.Source.Length = piece.Offset, piece.Length
+		if e.Source.Length == 0 { // a Drafter places a block at its first record
+			e.Links.Record = hash
+			e.Source.Offset, e.Source.Length = piece.Offset, piece.Length
+		}
 		s.complete(e)
 	}
 }

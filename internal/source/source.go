@@ -88,7 +88,8 @@ type Claim struct {
 type Record struct {
 	jsonl.Value
 	// Bytes are the record's own. With jsonl.Whole they need not be JSON.
-	Bytes []byte
+	Bytes  []byte
+	Offset int64
 	// Detailed asks for each entry's Detail.
 	Detailed bool
 }

@@ -98,6 +98,7 @@ func findCopies(family []*Conversation) {
 	}
 	for _, c := range family {
 		c.matchDeliveries()
+		c.finishBlocks()
 	}
 	matchLoose(family)
 	for _, c := range family {

@@ -47,6 +47,9 @@ func (rec *record) readSystem() {
 	if class.Subtype == "hook_notice" {
 		e.Links.Call = entry.NameOf(rec.Get("toolUseID").Str())
 	}
+	if attempt := rec.Get("retryAttempt"); attempt.Exists() {
+		e.Links.Words = entry.NameOf("retry", attempt.Text()) // a stream tells of it under another uuid
+	}
 	if e.Detail != nil {
 		describeSystem(e, rec.Value)
 	}

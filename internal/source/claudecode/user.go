@@ -79,7 +79,11 @@ func (rec *record) readSaid(s said, text string, block int) {
 	}
 	s.text = text[offset:]
 	v := attribute(&s)
-	e := rec.add(v.class, v.text, block, offset, s.text)
+	madeFrom := s.text
+	if v.class.Subtype == entry.Command {
+		madeFrom = v.text // a command is sent in bare, and logged in tags
+	}
+	e := rec.add(v.class, v.text, block, offset, madeFrom)
 	e.Flags |= v.flags
 	if e.Kind == entry.User {
 		e.Links.Words = WordsOf(e.Text)

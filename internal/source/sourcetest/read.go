@@ -50,7 +50,7 @@ func scan(tb testing.TB, src source.Source, log Log, claim source.Claim, cuts ..
 			tb.Fatal(err)
 		}
 		from := scanner.Offset()
-		all.Entries = slices.DeleteFunc(all.Entries, func(e entry.Entry) bool { return e.Source.Offset >= from })
+		all.Entries = slices.DeleteFunc(all.Entries, func(e entry.Entry) bool { return e.Source.Offset >= from || e.Flags.Has(entry.Draft) })
 		_, _ = scanner.Detailed().Write([]byte(log.Text[from:end]))
 		if state, err = scanner.Finish(); err != nil {
 			tb.Fatal(err)

@@ -1,0 +1,34 @@
+package spine
+
+import "quoth/internal/entry"
+
+// finishBlocks makes a block that one file holds only the start of a copy of the whole block, where another
+// has that. They are matched by their API call, their kind and their place among the call's blocks of that kind.
+func (c *Conversation) finishBlocks() {
+	for _, n := range c.Nodes {
+		if n.Class.Subtype != entry.Unfinished || n.original != nil || len(n.Links.Spend) == 0 {
+			continue
+		}
+		var whole []*Node
+		earlier := map[entry.Name]bool{}
+		for _, other := range c.Nodes {
+			if !other.isBlockLike(n) {
+				continue
+			}
+			if other.File == n.File && other.Seq < n.Seq {
+				earlier[other.Links.Key] = true
+			}
+			if !other.Flags.Has(entry.Repeat) {
+				whole = append(whole, other)
+			}
+		}
+		if len(earlier) < len(whole) {
+			c.repeat(n, whole[len(earlier)])
+		}
+	}
+}
+
+func (n *Node) isBlockLike(unfinished *Node) bool {
+	return len(n.Links.Spend) > 0 && n.Links.Spend[0].ID == unfinished.Links.Spend[0].ID &&
+		n.Class.Kind == unfinished.Class.Kind && n.Class.Subtype != entry.Unfinished
+}
