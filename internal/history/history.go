@@ -13,6 +13,7 @@ import (
 	"quoth/internal/index"
 	"quoth/internal/ingest"
 	"quoth/internal/source"
+	"quoth/internal/stream"
 	"quoth/internal/usage"
 )
 
@@ -25,6 +26,7 @@ type History struct {
 	Prices *usage.Prices
 
 	temporary bool
+	inbox     stream.Inbox
 }
 
 // Options say what to open.

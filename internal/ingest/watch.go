@@ -32,6 +32,9 @@ const (
 	settleTime = 15 * time.Millisecond
 	// storeCheck is how often to look for what other processes have added to the stores.
 	storeCheck = 200 * time.Millisecond
+	// streamCheck takes its place for streamPause after the archive has grown, so that a stream shows as it is typed.
+	streamCheck = 40 * time.Millisecond
+	streamPause = 3 * time.Second
 	// mostWatched keeps well within every system's limit on watches.
 	mostWatched = 128
 	// recently is how long a folder stays watched after a file in it changed.
@@ -70,6 +73,9 @@ func (s *Syncer) Watch(ctx context.Context, options WatchOptions) error {
 		case <-stores.C:
 			w.syncHints(ctx)
 			w.checkStores(ctx)
+			if stores.Reset(storeCheck); time.Since(w.archiveGrew) < streamPause {
+				stores.Reset(streamCheck)
+			}
 		}
 	}
 }
@@ -80,6 +86,7 @@ type watcher struct {
 	notifier                       *fsnotify.Watcher // nil where there are no file events
 	hints                          map[string]bool
 	archiveRevision, indexRevision int64
+	archiveGrew                    time.Time
 }
 
 func (w *watcher) sync(ctx context.Context, request Request) (Report, error) {
@@ -152,7 +159,7 @@ func (w *watcher) syncHints(ctx context.Context) {
 func (w *watcher) checkStores(ctx context.Context) {
 	if revision, err := w.Archive.Revision(); err == nil && revision != w.archiveRevision {
 		if _, err := w.sync(ctx, Request{IndexOnly: true}); !errors.Is(err, ErrBusy) {
-			w.archiveRevision = revision
+			w.archiveRevision, w.archiveGrew = revision, time.Now()
 		}
 	}
 	w.noticeChange()

@@ -34,12 +34,21 @@ func countSpend(family []*Conversation) {
 			}
 		}
 	}
+	var unlogged []Call
+	for _, c := range family {
+		reported := c.reportedByResults(calls)
+		for _, r := range reported {
+			unlogged = append(unlogged, r.Call)
+		}
+		unlogged = append(unlogged, c.unlogged(family, calls, reported)...)
+	}
 	for _, call := range inOrder {
 		owner := call.Node.conversation
 		owner.Calls = append(owner.Calls, *call)
 	}
-	for _, c := range family {
-		c.addUnlogged(family, calls)
+	for _, call := range unlogged {
+		owner := call.Node.conversation
+		owner.Calls = append(owner.Calls, call)
 	}
 }
 
@@ -62,17 +71,22 @@ func (n *Node) holdsTotals() bool {
 	return len(n.Links.Spend) > 0 && n.Links.Spend[0].Flags.Has(entry.RunningTotal)
 }
 
-// addUnlogged counts what the last running total holds beyond the calls that left a record, such as compaction.
-func (c *Conversation) addUnlogged(family []*Conversation, calls map[entry.Name]*Call) {
+// byModel is tokens by the model that used them.
+type byModel map[string]entry.Tokens
+
+func (m byModel) add(spend entry.Spend) { m[spend.Model] = m[spend.Model].Plus(spend.Tokens) }
+
+// unlogged finds what the last running total holds beyond the calls that left a record, such as compaction.
+func (c *Conversation) unlogged(family []*Conversation, calls map[entry.Name]*Call, reported []reported) []Call {
 	last := c.lastTotals(func(n *Node) bool { return n.original == nil })
 	if last == nil {
-		return
+		return nil
 	}
 	inherited := c.inheritedTotals(family, last.Links.Spend[0].ID)
-	known := map[string]entry.Tokens{}
+	known := byModel{}
 	if inherited != nil {
 		for _, total := range inherited.Links.Spend {
-			known[total.Model] = total.Tokens
+			known.add(total)
 		}
 	}
 	counted := map[*Call]bool{}
@@ -81,30 +95,42 @@ func (c *Conversation) addUnlogged(family []*Conversation, calls map[entry.Name]
 			call := calls[report.ID]
 			if call != nil && !counted[call] && (inherited == nil || call.Node.conversation == c) {
 				counted[call] = true
-				known[call.Model] = known[call.Model].Plus(call.Tokens)
+				known.add(call.Spend)
 			}
 		}
 	}
+	for _, r := range reported {
+		if r.from < last.Seq {
+			known.add(r.Spend)
+		}
+	}
+	return beyond(last.Links.Spend, known, last)
+}
+
+// beyond makes calls, at a node, of what some totals hold in excess of what is known.
+func beyond(totals []entry.Spend, known byModel, at *Node) []Call {
 	// A total may name a model otherwise than its calls do, and must not count them again for that.
 	var unclaimed entry.Tokens
 	for model, tokens := range known {
-		if !slices.ContainsFunc(last.Links.Spend, func(total entry.Spend) bool { return total.Model == model }) {
+		if !slices.ContainsFunc(totals, func(total entry.Spend) bool { return total.Model == model }) {
 			unclaimed = unclaimed.Plus(tokens)
 		}
 	}
-	for _, total := range last.Links.Spend {
+	var calls []Call
+	for _, total := range totals {
 		excess := total.Tokens.Beyond(known[total.Model])
 		total.Tokens, unclaimed = excess.Beyond(unclaimed), unclaimed.Beyond(excess)
 		if total.Tokens.Context() > 0 || total.Tokens.Output > 0 {
 			total.Flags = total.Flags&^entry.RunningTotal | entry.Aggregate
-			c.Calls = append(c.Calls, Call{total, last})
+			calls = append(calls, Call{total, at})
 		}
 	}
+	return calls
 }
 
 func (c *Conversation) lastTotals(wanted func(*Node) bool) *Node {
 	for i := len(c.Nodes) - 1; i >= 0; i-- {
-		if n := c.Nodes[i]; n.holdsTotals() && wanted(n) {
+		if n := c.Nodes[i]; n.holdsTotals() && !n.isResult() && wanted(n) {
 			return n
 		}
 	}

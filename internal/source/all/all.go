@@ -3,6 +3,7 @@ package all
 
 import (
 	"quoth/internal/source"
+	"quoth/internal/source/agentsdk"
 	"quoth/internal/source/claudecode"
 	"quoth/internal/source/codex"
 	"quoth/internal/source/cursor"
@@ -16,6 +17,7 @@ import (
 func Sources() source.Set {
 	return source.Set{
 		claudecode.Source{},
+		agentsdk.Source{},
 		codex.Source{},
 		opencode.Source{},
 		pi.Source{},

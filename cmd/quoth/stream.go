@@ -1,0 +1,120 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"quoth/internal/entry"
+	"quoth/internal/render"
+	"quoth/internal/source/agentsdk"
+	"quoth/internal/stream"
+)
+
+func init() { register(newStream) }
+
+func newStream(a *app) *cobra.Command {
+	var options stream.Options
+	var passthrough, verbose bool
+	cmd := &cobra.Command{
+		Use:     "stream",
+		GroupID: groupLive,
+		Short:   "Show and archive an Agent SDK stream from stdin",
+		Long: `Show a run of claude -p or of the Agent SDK as it happens, and archive it. The stream and the
+transcript of one run become one conversation.
+
+Nothing that is wrong with the stream or the archive stops the run: it is said on stderr.`,
+		Example: `  claude -p "fix the tests" --output-format stream-json --verbose --include-partial-messages |
+    quoth stream --prompt "fix the tests"
+  claude -p "review this" --output-format stream-json --verbose | quoth stream --passthrough | jq .type`,
+		Args: cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			to := io.Discard
+			switch {
+			case passthrough && (a.json || verbose):
+				return usageError("--passthrough writes the stream itself, so it cannot go with --json or --verbose")
+			case stream.IsTerminal(a.in):
+				return usageError("stream reads a pipe, as in: claude -p PROMPT --output-format stream-json --verbose | quoth stream")
+			case passthrough:
+				to = a.out
+			case a.json:
+				options.Watcher = a.watchAsJSON()
+			default:
+				options.Watcher = a.watchLive(verbose)
+			}
+			recorder := a.startRecording(options)
+			stopped, err := recorder.Follow(to, a.in)
+			a.finishRecording(recorder)
+			if stopped != nil {
+				return &exitError{status: stream.DieBy(stopped)}
+			}
+			return err
+		},
+	}
+	addRecordingFlags(cmd, a, &options)
+	cmd.Flags().BoolVar(&passthrough, "passthrough", false, "write the stream unchanged, in place of showing it")
+	cmd.Flags().BoolVarP(&verbose, "verbose", "v", false, "show every event, and whole tool output")
+	return cmd
+}
+
+func addRecordingFlags(cmd *cobra.Command, a *app, options *stream.Options) {
+	cmd.Flags().StringVar(&options.Prompt, "prompt", "", "the `text` that the agent was asked, which its stream omits")
+	cmd.Flags().StringVar(&options.Run, "run", a.env.Getenv("QUOTH_RUN"), "a `name` under which to list and total this run with others (default $QUOTH_RUN)")
+}
+
+// warnAsQuoth names its speaker, since an agent writes to the same stderr.
+func (a *app) warnAsQuoth(message string) { a.warn("quoth: %s", message) }
+
+func (a *app) startRecording(options stream.Options) *stream.Recorder {
+	if options.Warn = a.warnAsQuoth; options.Watcher == nil {
+		options.Watcher = &stream.Watcher{OnProblem: a.warnAsQuoth}
+	}
+	return stream.NewRecorder(func() (*stream.Store, error) {
+		folder, err := a.dataFolder()
+		if err != nil {
+			return nil, errors.Unwrap(err)
+		}
+		return stream.OpenStore(folder, a.env)
+	}, options)
+}
+
+// finishRecording only warns, because a failure here must not fail the job that is being recorded.
+func (a *app) finishRecording(recorder *stream.Recorder) {
+	if err := recorder.Finish(); err != nil {
+		a.warnAsQuoth(fmt.Sprint(err, "."))
+	}
+}
+
+// The watchers go on when nobody reads their output, so that the run is still archived.
+
+func (a *app) watchAsJSON() *stream.Watcher {
+	return &stream.Watcher{OnProblem: a.warnAsQuoth, OnEntry: func(e *entry.Entry) { _ = render.JSON(a.out, e.JSON()) }}
+}
+
+func (a *app) watchLive(verbose bool) *stream.Watcher {
+	view := render.View{Terminal: render.Detect(a.out), Zone: a.zone(), Verbose: true}
+	if !verbose {
+		view.Fold = 12
+	}
+	typist := render.NewTypist(render.NewPrinter(a.out, view))
+	begun := map[string]bool{}
+	return &stream.Watcher{
+		OnTyping: func(block *entry.Entry, piece string) { _ = typist.Type(block, piece) },
+		OnEntry: func(e *entry.Entry) {
+			begins := e.Subtype == agentsdk.Init && !begun[e.Session]
+			if begins {
+				begun[e.Session] = true
+			}
+			if verbose || begins || e.IsBoundary() || !e.Flags.Has(entry.Redundant) {
+				_ = typist.Print(e)
+			}
+		},
+		OnProblem: func(message string) {
+			_ = typist.Finish()
+			a.warnAsQuoth(message)
+		},
+		OnEnd: func() { _ = typist.Finish() },
+	}
+}

@@ -1,0 +1,146 @@
+// Package agentsdk reads what the Claude Agent SDK yields, and what `claude -p` prints as JSON or stream-json.
+package agentsdk
+
+import (
+	"bytes"
+	"path"
+	"strings"
+
+	"quoth/internal/entry"
+	"quoth/internal/jsonl"
+	"quoth/internal/source"
+	"quoth/internal/source/claudecode"
+)
+
+// Folder begins the locator of every stream that quoth records. No file's does, since those are absolute.
+const Folder = "streams/"
+
+// Origin is that of transcripts, since a stream and its transcript are one conversation.
+const Origin = claudecode.Origin
+
+// untimed is the role of a stream whose lines do not say when they were written.
+const untimed = "untimed"
+
+// Source is streams, live or saved.
+type Source struct{}
+
+// Name implements source.Source.
+func (Source) Name() string { return "agentsdk" }
+
+// Origin implements source.Source.
+func (Source) Origin() string { return Origin }
+
+// Roots implements source.Source. No client saves its streams.
+func (Source) Roots(source.Env) []string { return nil }
+
+// Resume implements source.Source.
+func (Source) Resume(session string) []string { return claudecode.Source{}.Resume(session) }
+
+// Claim implements source.Source.
+func (Source) Claim(file source.File, head []byte) (source.Claim, bool) {
+	const patience = 50 // records, before what has not been found is taken to be absent
+	claim := source.Claim{Role: untimed}
+	claim.Framing, _ = Framing(head)
+	known, seen := strings.HasPrefix(file.Path, Folder), 0
+	jsonl.Scan(afterNotes(head), func(line jsonl.Value) bool {
+		if isMessage(line) {
+			known = true
+			about := Peek(line)
+			claim.Session, claim.Project = orElse(claim.Session, about.Session), orElse(claim.Project, about.Directory)
+			if !timeOf(line).IsZero() {
+				claim.Role = ""
+			}
+		}
+		seen++
+		return seen < patience && (claim.Session == "" || claim.Project == "" || claim.Role == untimed)
+	})
+	if claim.Session == "" {
+		claim.Session = entry.CleanID(strings.TrimSuffix(path.Base(file.Path), path.Ext(file.Path)))
+	}
+	return claim, known
+}
+
+// NewReader implements source.Source.
+func (Source) NewReader(file source.File, claim source.Claim) source.Reader {
+	r := &reader{Session: claim.Session}
+	if claim.Role == untimed {
+		r.fallbackTime = file.Modified
+	}
+	return r
+}
+
+// Watched is a Source whose readers tell of each piece of a block as it is typed.
+type Watched struct {
+	Source
+	// OnTyping is given the block, with no text, and the piece that it grew by. A new block grows by nothing.
+	OnTyping func(block *entry.Entry, piece string)
+}
+
+// NewReader implements source.Source.
+func (w *Watched) NewReader(_ source.File, claim source.Claim) source.Reader {
+	return &reader{Session: claim.Session, onTyping: w.OnTyping}
+}
+
+// Framing says how a stream that begins so divides into records, and whether it has begun enough to tell.
+func Framing(head []byte) (framing jsonl.Framing, certain bool) {
+	head = afterNotes(head)
+	return jsonl.GuessFraming(head), len(bytes.TrimSpace(head)) >= len(`{"`)
+}
+
+func afterNotes(head []byte) []byte {
+	for bytes.HasPrefix(head, []byte(noteOpening)) {
+		_, head, _ = bytes.Cut(head, []byte("\n"))
+	}
+	return head
+}
+
+// isMessage tells a line of a stream from other JSON, and from the objects nested in one.
+func isMessage(object jsonl.Value) bool {
+	switch object.Get("type").Str() {
+	case "system", "user", "assistant", "stream_event":
+		return object.Get("session_id").IsString() || object.Get("type").Is("system") && object.Get("subtype").Is("init")
+	case "result":
+		return object.First("session_id", "num_turns", "total_cost_usd").Exists()
+	case noteType:
+		return object.Get("subtype").IsString()
+	case "":
+		return false
+	}
+	return object.Get("session_id").IsString() && object.Get("uuid").IsString()
+}
+
+// Place is what a line says of where it belongs. Any of it may be empty.
+type Place struct {
+	Session, Directory string
+}
+
+// Peek says where a line belongs.
+func Peek(line jsonl.Value) Place {
+	place := Place{Session: entry.CleanID(source.Word(line.Get("session_id").Str()))}
+	if line.Get("subtype").Is("init") {
+		place.Directory = line.Get("cwd").Str()
+	}
+	return place
+}
+
+// PeekText is Peek for text that is no whole record: the start of a line, or one line of pretty-printed JSON.
+func PeekText(text []byte) Place {
+	return Place{Session: entry.CleanID(source.Word(stringAfter(text, `"session_id"`))), Directory: stringAfter(text, `"cwd"`)}
+}
+
+func stringAfter(text []byte, key string) string {
+	_, rest, _ := bytes.Cut(text, []byte(key))
+	rest, isMember := bytes.CutPrefix(bytes.TrimLeft(rest, " "), []byte(":"))
+	if !isMember {
+		return ""
+	}
+	value, _ := new(jsonl.Parser).Prefix(bytes.TrimLeft(rest, " "))
+	return value.Str()
+}
+
+func orElse(value, fallback string) string {
+	if value == "" {
+		return fallback
+	}
+	return value
+}

@@ -1,0 +1,60 @@
+package stream
+
+import (
+	"errors"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"golang.org/x/term"
+)
+
+// lastWords is how long a stream may go on after a signal. An interrupt reaches the whole pipeline, and the
+// agent has something to say of it.
+const lastWords = 500 * time.Millisecond
+
+// Follow records a stream and passes it on, until it ends or a signal says to stop; it returns that signal.
+// If whoever it is passed to leaves, the rest is still read, so that the agent's writes never fail.
+func (r *Recorder) Follow(to io.Writer, from io.Reader) (os.Signal, error) {
+	signals := make(chan os.Signal, 2)
+	notifyUnlessIgnored(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer signal.Stop(signals)
+	signal.Ignore(syscall.SIGPIPE)
+
+	ended := make(chan error, 1)
+	go func() {
+		err := r.CopyOutput(to, from)
+		if _, left := errors.AsType[*ForwardError](err); left {
+			err = errors.Join(r.CopyOutput(io.Discard, from), err)
+		}
+		ended <- err
+	}()
+	select {
+	case err := <-ended:
+		return nil, err
+	case stop := <-signals:
+		select {
+		case <-ended:
+		case <-signals:
+		case <-time.After(lastWords):
+		}
+		return stop, nil
+	}
+}
+
+// notifyUnlessIgnored leaves alone what was ignored when this process started, as under nohup.
+func notifyUnlessIgnored(to chan<- os.Signal, signals ...os.Signal) {
+	for _, s := range signals {
+		if !signal.Ignored(s) {
+			signal.Notify(to, s)
+		}
+	}
+}
+
+// IsTerminal reports whether input comes from a keyboard.
+func IsTerminal(in io.Reader) bool {
+	file, ok := in.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
+}
