@@ -29,6 +29,5 @@ func missing(format string, args ...any) error {
 	return fault{ErrNotFound, fmt.Sprintf(format, args...)}
 }
 
-func stale() error {
-	return fault{ErrStale, "the plan is stale: its people, quotes or evidence have changed since it was made. Nothing was written; make a new plan"}
-}
+// ErrStalePlan is ErrStale for a plan.
+var ErrStalePlan error = fault{ErrStale, "the plan is stale: its people, quotes or evidence have changed since it was made. Nothing was written; make a new plan"}

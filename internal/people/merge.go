@@ -67,7 +67,7 @@ func (b *Book) ApplyMerge(previewed *MergePlan) (Event, error) {
 	}
 	plan, err := b.PlanMerge(previewed.Keep.ID, previewed.Absorb.ID)
 	if errors.Is(err, ErrNotFound) || errors.Is(err, ErrRefused) || err == nil && plan.Basis != previewed.Basis {
-		return Event{}, stale()
+		return Event{}, ErrStalePlan
 	} else if err != nil {
 		return Event{}, err
 	}

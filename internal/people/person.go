@@ -45,6 +45,11 @@ type Person struct {
 // Noted lists the identifiers that are on the record itself, and so can be removed from it.
 func (p *Person) Noted() []Identifier { return p.record.Identifiers }
 
+// KnownBy is the identifier that best tells the person from a namesake, or empty.
+func (p *Person) KnownBy() string {
+	return append(slices.Concat(valuesOf(p.Identifiers, Email), valuesOf(p.Identifiers, Handle), valuesOf(p.Identifiers, SlackAccount)), "")[0]
+}
+
 // gatherPeople gives each Slack account to the person who has its id, else to the only one who has its
 // email address, else makes a person of it. Names play no part.
 func (b *Book) gatherPeople() {

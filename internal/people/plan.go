@@ -3,7 +3,6 @@ package people
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"quoth/internal/people/evidence"
 )
@@ -230,46 +229,4 @@ func (p *Plan) Tally() map[Outcome]int {
 // Unanswered counts the quotes and identifiers that still need an answer.
 func (p *Plan) Unanswered() int {
 	return p.Tally()[Ask] + len(filter(p.Identifiers, func(id PlanIdentifier) bool { return id.Final().Choice == Ask }))
-}
-
-// NameFor says in words where an outcome puts something.
-func (p *Plan) NameFor(outcome Outcome) string {
-	switch outcome {
-	case Stays:
-		return p.Stays.Name + " (stays)"
-	case Moves:
-		return p.Moves.Name + " (moves out)"
-	case SomeoneElse:
-		return "someone else"
-	case Leave:
-		return "leave it"
-	default:
-		return "ask"
-	}
-}
-
-// With lists the places of the quotes to which the plan gave an outcome.
-func (p *Plan) With(outcome Outcome) (places []int) {
-	for i := range p.Quotes {
-		if p.Quotes[i].Outcome == outcome {
-			places = append(places, i)
-		}
-	}
-	return places
-}
-
-// Facts lists what the person is known by.
-func (p Party) Facts() (facts []string) {
-	for _, id := range p.Identifiers {
-		facts = append(facts, id.String())
-	}
-	for _, channel := range p.Channels {
-		facts = append(facts, "#"+channel)
-	}
-	return append(facts, p.Domains...)
-}
-
-// Facts lists the quote's speaker and channel, and the plan's confidence.
-func (q PlanQuote) Facts() []string {
-	return addOnce([]string{cmp.Or(q.Speaker, "no speaker")}, q.Channel, strings.ReplaceAll(string(q.Confidence), "_", " "))
 }

@@ -14,7 +14,7 @@ func (b *Book) ApplySplit(answered *Plan) (Event, error) {
 	}
 	plan, both, err := b.planSplit(answered.Request)
 	if errors.Is(err, ErrNotFound) || errors.Is(err, ErrRefused) || err == nil && plan.Basis != answered.Basis {
-		return Event{}, stale()
+		return Event{}, ErrStalePlan
 	}
 	if err == nil {
 		err = plan.takeAnswers(answered)

@@ -101,7 +101,7 @@ func (d *Dialogue) Ask(plan *people.Plan) (err error) {
 
 func (d *Dialogue) askChannel(plan *people.Plan, number int) (err error) {
 	question := &plan.Questions[number]
-	d.heading("Question %d of %d: %s from %s", number+1, len(plan.Questions), render.Plural(len(question.Quotes), "quote"), ChannelName(question.Channel))
+	d.heading("Question %d of %d: %s from %s", number+1, len(plan.Questions), render.Plural(len(question.Quotes), "quote"), question.Title())
 	d.showQuotes(plan, question.Quotes, mostShown)
 	if question.Answer, err = d.choose(plan, len(question.Quotes) > 1); err != nil || question.Choice != "" {
 		return err

@@ -12,9 +12,6 @@ import (
 // mostShown is how many quotes of one group the dialogue lists.
 const mostShown = 20
 
-// ChannelName names a question's channel.
-func ChannelName(channel string) string { return cmp.Or(channel, "no channel") }
-
 // ShowPlan prints who is who, and each quote under its outcome. With all, it leaves nothing out and shows
 // the questions too.
 func (d *Dialogue) ShowPlan(plan *people.Plan, all bool) {
@@ -37,7 +34,7 @@ func (d *Dialogue) ShowPlan(plan *people.Plan, all bool) {
 		return
 	}
 	for _, question := range plan.Questions {
-		d.heading("Ask: %s", ChannelName(question.Channel))
+		d.heading("Ask: %s", question.Title())
 		d.showQuotes(plan, question.Quotes, len(question.Quotes))
 	}
 	for _, id := range plan.Identifiers {
@@ -62,17 +59,8 @@ func (d *Dialogue) showQuotes(plan *people.Plan, places []int, limit int) {
 // ShowTally prints what an answered plan will do.
 func (d *Dialogue) ShowTally(plan *people.Plan) {
 	d.heading("The plan")
-	tally := plan.Tally()
-	for _, choice := range people.Choices {
-		things := []string{render.Plural(tally[choice], "quote")}
-		for _, id := range plan.Identifiers {
-			if id.Final().Choice == choice {
-				things = append(things, id.Value)
-			}
-		}
-		if tally[choice] > 0 || len(things) > 1 {
-			d.say(render.Plain, 2, "%s: %s", plan.NameFor(choice), strings.Join(things, ", "))
-		}
+	for _, line := range plan.Summary() {
+		d.say(render.Plain, 2, "%s", line)
 	}
 }
 

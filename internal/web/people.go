@@ -1,0 +1,222 @@
+package web
+
+import (
+	"errors"
+	"io"
+	"net/http"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"quoth/internal/ingest"
+	"quoth/internal/people"
+)
+
+var _ = addFeature(feature{
+	nav: navLink{"People", "/people", 50},
+	routes: map[string]handler{
+		"GET /people":              withBook(showPeople),
+		"POST /people":             withBook(addPerson),
+		"GET /people/log":          withBook(showJournal),
+		"POST /people/undo":        withBook(undoChange),
+		"POST /people/import":      withBook(importPeople),
+		"GET /people/export":       withBook(exportPeople),
+		"GET /person/{id}":         withBook(showPerson),
+		"POST /person/{id}":        withBook(editPerson),
+		"POST /person/{id}/me":     withBook(markOwn),
+		"POST /person/{id}/remove": withBook(removePerson),
+	},
+})
+
+// bookRequest is a request to one of the people pages. Their templates are given it too.
+type bookRequest struct {
+	*people.Book
+	server *Server
+	w      http.ResponseWriter
+	r      *http.Request
+}
+
+const (
+	peoplePerPage = 100
+	maxImport     = 256 << 20
+)
+
+func withBook(handle func(*bookRequest) error) handler {
+	return func(s *Server, w http.ResponseWriter, r *http.Request) error {
+		book, err := s.History.People(r.Context())
+		if err != nil {
+			return err
+		}
+		switch err = handle(&bookRequest{book, s, w, r}); {
+		case errors.Is(err, people.ErrStale):
+			return refuse(http.StatusConflict, "%v.", err)
+		case errors.Is(err, people.ErrNotFound):
+			return notFound("%v.", err)
+		case errors.Is(err, people.ErrRefused):
+			return badRequest("%v.", err)
+		}
+		return err
+	}
+}
+
+func (b *bookRequest) show(template, title string, data map[string]any) error {
+	data["Book"] = b
+	return b.server.show(b.w, b.r, page{Template: template, Title: title, Section: "/people", Data: data})
+}
+
+// goTo ends a request that changed something, unless that failed.
+func (b *bookRequest) goTo(path string, err error) error {
+	if err == nil {
+		http.Redirect(b.w, b.r, path, http.StatusSeeOther)
+	}
+	return err
+}
+
+// field is a form's value with plain line ends, or nil if the form lacks it.
+func (b *bookRequest) field(name string) *string {
+	value := strings.ReplaceAll(b.r.FormValue(name), "\r\n", "\n")
+	if !b.r.Form.Has(name) {
+		return nil
+	}
+	return &value
+}
+
+// PersonPath is the address of a person's page.
+func (*bookRequest) PersonPath(id string) string { return "/person/" + url.PathEscape(id) }
+
+// Last is the change that Undo would reverse, or nil.
+func (b *bookRequest) Last() *people.Event {
+	if last, ok := b.LastChange(); ok {
+		return &last
+	}
+	return nil
+}
+
+// pageOfList is a part of a long list, with the addresses of its neighbours.
+type pageOfList[T any] struct {
+	Items          []T
+	Total          int
+	Previous, Next string
+}
+
+func paginate[T any](r *http.Request, all []T) pageOfList[T] {
+	from, _ := strconv.Atoi(r.FormValue("from"))
+	from = min(max(from, 0), len(all))
+	link := func(from int) string {
+		query := r.URL.Query()
+		query.Set("from", strconv.Itoa(from))
+		return "?" + query.Encode()
+	}
+	list := pageOfList[T]{Items: all[from:min(from+peoplePerPage, len(all))], Total: len(all)}
+	if from > 0 {
+		list.Previous = link(max(from-peoplePerPage, 0))
+	}
+	if from+peoplePerPage < len(all) {
+		list.Next = link(from + peoplePerPage)
+	}
+	return list
+}
+
+func showPeople(b *bookRequest) error {
+	text := b.r.FormValue("q")
+	return b.show("people", "People", map[string]any{"Text": text, "People": paginate(b.r, b.People(text)), "Findings": b.Audit()})
+}
+
+func showPerson(b *bookRequest) error {
+	p, err := b.Person(b.r.PathValue("id"))
+	if err != nil {
+		return err
+	}
+	findings := slices.DeleteFunc(b.Audit(), func(f people.Finding) bool { return f.Person != p.ID })
+	return b.show("person", p.Name, map[string]any{"Person": p, "Quotes": b.quoteList(b.Quotes(p.ID)), "Findings": findings})
+}
+
+func showJournal(b *bookRequest) error {
+	events := slices.Clone(b.Journal())
+	slices.Reverse(events)
+	return b.show("people_log", "Changes to people", map[string]any{"Events": paginate(b.r, events)})
+}
+
+func (b *bookRequest) identifiers() ([]people.Identifier, error) {
+	lines := strings.Split(b.r.FormValue("identifiers"), "\n")
+	return people.ParseIdentifiers(slices.DeleteFunc(lines, func(line string) bool { return strings.TrimSpace(line) == "" }))
+}
+
+func addPerson(b *bookRequest) error {
+	ids, err := b.identifiers()
+	if err != nil {
+		return err
+	}
+	p, err := b.AddPerson(b.r.FormValue("name"), people.OrEmpty(b.field("notes")), ids)
+	if err != nil {
+		return err
+	}
+	return b.goTo(b.PersonPath(p.ID), nil)
+}
+
+func editPerson(b *bookRequest) error {
+	p, err := b.Person(b.r.PathValue("id"))
+	if err != nil {
+		return err
+	}
+	edit := people.PersonEdit{Name: b.field("name"), Notes: b.field("notes")}
+	if edit.Add, err = b.identifiers(); err != nil {
+		return err
+	}
+	edit.Remove = slices.DeleteFunc(slices.Clone(p.Noted()), func(id people.Identifier) bool { return !slices.Contains(b.r.Form["remove"], id.String()) })
+	_, err = b.EditPerson(p.ID, edit)
+	return b.goTo(b.PersonPath(p.ID), err)
+}
+
+func removePerson(b *bookRequest) error {
+	_, err := b.RemovePerson(b.r.PathValue("id"))
+	return b.goTo("/people", err)
+}
+
+func markOwn(b *bookRequest) error {
+	_, err := b.SetOwn(b.r.PathValue("id"), b.r.FormValue("own") == "yes")
+	return b.goTo(b.PersonPath(b.r.PathValue("id")), b.reindex(err))
+}
+
+// reindex lets the index learn whose messages are the owner's. A sync that is running will see to it.
+func (b *bookRequest) reindex(err error) error {
+	if err == nil {
+		if _, err = b.server.History.Sync(b.r.Context(), ingest.Request{IndexOnly: true}); errors.Is(err, ingest.ErrBusy) {
+			return nil
+		}
+	}
+	return err
+}
+
+// undoChange undoes the change that the page showed, and no other.
+func undoChange(b *bookRequest) error {
+	if last := b.Last(); last != nil && last.ID != b.r.FormValue("change") {
+		return people.ErrStale
+	}
+	_, err := b.Undo()
+	return b.goTo("/people", b.reindex(err))
+}
+
+func importPeople(b *bookRequest) error {
+	b.r.Body = http.MaxBytesReader(b.w, b.r.Body, maxImport)
+	file, _, err := b.r.FormFile("file")
+	if err != nil {
+		return badRequest("Choose a JSON file of at most %d MiB: %v.", maxImport>>20, err)
+	}
+	defer file.Close()
+	data, err := io.ReadAll(file)
+	if err != nil {
+		return err
+	}
+	report, err := b.Import(data)
+	if err != nil {
+		return err
+	}
+	return b.show("people", "People", map[string]any{"Report": report, "People": paginate(b.r, b.People("")), "Findings": b.Audit()})
+}
+
+func exportPeople(b *bookRequest) error {
+	b.w.Header().Set("Content-Disposition", `attachment; filename="people.json"`)
+	return sendJSON(b.w, http.StatusOK, b.Export(false))
+}
