@@ -33,7 +33,9 @@ type Candidate struct {
 	Person  string
 	Account string
 	Clue    Clue
-	weight  float64
+
+	weight    float64
+	frequents bool
 }
 
 // Mentions resolves each name in a message once. A shared message's names belong to its original.
@@ -108,9 +110,12 @@ func (s *setting) decide(mention *Mention, people []*Known) {
 	slices.SortFunc(mention.Candidates, func(a, b Candidate) int {
 		return cmp.Or(cmp.Compare(b.weight, a.weight), cmp.Compare(a.Person, b.Person))
 	})
-	best := mention.Candidates[0]
+	best, odds := mention.Candidates[0], float64(leastOdds)
+	if best.Clue.InConversation() && !slices.ContainsFunc(mention.Candidates[1:], func(c Candidate) bool { return c.frequents }) {
+		odds = leastOddsAlone
+	}
 	switch {
-	case best.weight < leastOdds*(total-best.weight):
+	case best.weight < odds*(total-best.weight):
 	case best.Clue.InConversation():
 		mention.Confidence = Strong
 	default:
@@ -126,6 +131,7 @@ func (s *setting) weighAccounts(c *Candidate, accounts []string) {
 			continue
 		}
 		weight, clue := s.weigh(account)
+		c.frequents = c.frequents || account != s.speaker && s.frequents(account)
 		if c.weight += weight; weight > most {
 			most, c.Account, c.Clue = weight, account, clue
 		}

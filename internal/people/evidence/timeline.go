@@ -3,7 +3,6 @@ package evidence
 import (
 	"cmp"
 	"slices"
-	"strings"
 )
 
 const (
@@ -21,7 +20,7 @@ type Timeline struct {
 	turns  map[pair]moments // when one account posted next to another, or next to anyone
 	joined map[pair]int64
 	seen   map[string]int64
-	folded []string // the own words of each message, made when first needed
+	said   []ownWords // for each message, made when first needed
 }
 
 type room struct{ conversation, root string }
@@ -92,48 +91,3 @@ func (t *Timeline) addPost(m *Message) {
 
 // Messages lists every message, oldest first.
 func (t *Timeline) Messages() []*Message { return t.messages }
-
-// WriterOf says who wrote some words of a span. A shared message belongs to its original's writer, and a
-// block quote to no one unless exactly one earlier message holds it.
-func (t *Timeline) WriterOf(m *Message, span *Span) Writer {
-	switch span.Voice {
-	case Shared:
-		if original := t.byID[span.Writer.Original]; original != nil {
-			return Writer{original.Poster, original.PosterName, original.ID}
-		}
-	case Quoted:
-		if original := t.onlyEarlier(m, Fold(span.Text)); original != nil {
-			return Writer{original.Poster, original.PosterName, original.ID}
-		}
-	case Own:
-	}
-	return span.Writer
-}
-
-// shortestQuote is the least that must match, in bytes, unless it is a whole message.
-const shortestQuote = 16
-
-func (t *Timeline) onlyEarlier(m *Message, words string) (found *Message) {
-	if t.folded == nil {
-		t.folded = make([]string, len(t.messages))
-		for i, other := range t.messages {
-			for _, span := range other.Spans {
-				if span.Voice == Own && other.Sort != Joined {
-					t.folded[i] += Fold(span.Text) + "\n"
-				}
-			}
-		}
-	}
-	before, _ := slices.BinarySearchFunc(t.messages, m, byTime)
-	for i, text := range t.folded[:before] {
-		other := t.messages[i]
-		if !strings.Contains(text, words) || Workspace(other.Poster) != Workspace(m.Poster) {
-			continue
-		}
-		if found != nil || len(words) < shortestQuote && text != words+"\n" {
-			return nil
-		}
-		found = other
-	}
-	return found
-}

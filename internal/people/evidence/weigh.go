@@ -29,6 +29,8 @@ const (
 	sharePartners   = 0.06
 	shareJoined     = 0.02
 	shareElsewhere  = 0.02
+	// absence discounts the last clues for someone who has neither joined the channel nor lately posted in it.
+	absence = 0.4
 )
 
 const (
@@ -37,7 +39,9 @@ const (
 	// stranger is the weight of "someone who is not on record at all".
 	stranger = 2e-5
 	// leastOdds is how far the best candidate must outweigh all others together.
-	leastOdds = 40
+	leastOdds = 60
+	// leastOddsAlone replaces it for someone in the conversation, when no namesake frequents the channel.
+	leastOddsAlone = 10
 	// threadFocus favours a thread's own people over the rest of its channel. It is a judgement, not a fit.
 	threadFocus = 4
 	// neighbours is how many messages on either side count as the conversation around one.
@@ -104,16 +108,27 @@ func (s *setting) weigh(account string) (total float64, best Clue) {
 		add(SpokeAfter, after)
 	}
 	add(ActiveHere, shareHereLately*share(own, all, 2)+shareHere*share(own, all, 30))
-	if s.speaker != "" {
-		add(TalksToSpeaker, sharePartners*share(s.turns[pair{s.speaker, account}], s.turns[pair{s.speaker, ""}], 30))
+	reach := 1.0
+	if !s.frequents(account) && s.freshness(account) == 0 {
+		reach = absence
 	}
-	add(ActiveElsewhere, shareElsewhere*share(s.posts[pair{account, ""}], s.posts[pair{"", Workspace(account)}], 14))
+	if s.speaker != "" {
+		add(TalksToSpeaker, reach*sharePartners*share(s.turns[pair{s.speaker, account}], s.turns[pair{s.speaker, ""}], 30))
+	}
+	add(ActiveElsewhere, reach*shareElsewhere*share(s.posts[pair{account, ""}], s.posts[pair{"", Workspace(account)}], 14))
 	add(JoinedHere, shareJoined*s.freshness(account))
 	if seen, ok := s.seen[account]; ok && seen <= at {
 		return total + anyMember, best
 	}
 	return total + anyMember/10, best
 }
+
+// frequents reports whether an account posted in the channel within a month of the message, or just joined it.
+func (s *setting) frequents(account string) bool {
+	return s.posts[pair{account, s.message.Conversation}].within(s.message.Time.Unix(), 30*day) > 0 || s.freshness(account) == justJoined
+}
+
+const justJoined = 1.0 / 5
 
 // freshness is high for someone who joined the channel today, low for any other member, and else nothing.
 func (s *setting) freshness(account string) float64 {
@@ -122,7 +137,7 @@ func (s *setting) freshness(account string) float64 {
 	case !ok || since < 0:
 		return 0
 	case since < day:
-		return 1.0 / 5
+		return justJoined
 	}
 	return 1.0 / 300
 }
