@@ -47,7 +47,8 @@ type Book struct {
 	slack    *evidence.Timeline
 
 	people   map[string]*Person
-	holders  map[string]*Person // by account
+	holders  map[string]*Person   // by account
+	owners   map[string][]*Person // the stored people, by the ownerKey of each unique identifier
 	checked  map[string]*Quote
 	ordered  []*Quote
 	quotesOf map[string][]*Quote

@@ -85,6 +85,9 @@ func (i Identifier) key() string {
 	}
 }
 
+// ownerKey is like key, but the same for an account with and without its workspace.
+func (i Identifier) ownerKey() string { return Identifier{i.Type, evidence.User(i.Value)}.key() }
+
 // isUnique reports whether only one person can have the identifier.
 func (i Identifier) isUnique() bool { return i.kind() == SlackAccount || i.kind() == Email }
 

@@ -54,8 +54,8 @@ func (p *Person) KnownBy() string {
 // email address, else makes a person of it. Names play no part.
 func (b *Book) gatherPeople() {
 	b.people, b.holders = map[string]*Person{}, map[string]*Person{}
-	byEmail := map[string][]*Person{}
-	for _, id := range slices.Sorted(maps.Keys(b.records)) {
+	byEmail, stored := map[string][]*Person{}, slices.Sorted(maps.Keys(b.records))
+	for _, id := range stored {
 		p := b.addPerson(b.records[id], true)
 		for _, identifier := range p.record.Identifiers {
 			for _, account := range b.accountsNamed(identifier) {
@@ -75,6 +75,12 @@ func (b *Book) gatherPeople() {
 		default:
 			r := record{ID: b.idFor(id), Name: account.Name, Identifiers: []Identifier{{SlackAccount, id}}}
 			b.give(account, b.addPerson(r, false))
+		}
+	}
+	b.owners = map[string][]*Person{}
+	for _, id := range stored {
+		for _, identifier := range filter(b.people[id].Identifiers, Identifier.isUnique) {
+			b.owners[identifier.ownerKey()] = append(b.owners[identifier.ownerKey()], b.people[id])
 		}
 	}
 	for _, pair := range b.different {
@@ -187,16 +193,12 @@ func (p *Person) names() []string {
 
 // holderOf finds the stored person, other than the given one, who has an identifier that only one can have.
 func (b *Book) holderOf(id Identifier, except string) *Person {
-	if !id.isUnique() {
-		return nil
-	}
-	var holder *Person
-	for other := range b.records {
-		if p := b.people[other]; other != except && (holder == nil || other < holder.ID) && slices.ContainsFunc(p.Identifiers, id.same) {
-			holder = p
+	for _, p := range b.owners[id.ownerKey()] {
+		if p.ID != except && slices.ContainsFunc(p.Identifiers, id.same) {
+			return p
 		}
 	}
-	return holder
+	return nil
 }
 
 // Profile is a person with their quotes, in place of the count.

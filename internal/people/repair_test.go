@@ -118,6 +118,21 @@ func TestTwoWritersDoNotOverwriteEachOther(t *testing.T) {
 	wantError(t, err, ErrStale, "nothing was written")
 }
 
+func TestTheJournalsOfTwoMachinesAddUp(t *testing.T) {
+	here, file := muddle(t)
+	b := imported(t, here, file)
+	there := *here
+	there.journal = slices.Clone(here.journal)
+	must(b.ApplyMerge(must(b.PlanMerge("@tom", "alex"))(t)))(t)
+	added := must(must(Open(&there))(t).AddQuote(QuoteEdit{Text: new("noted elsewhere"), About: []string{"alex"}}))(t)
+
+	here.journal = append(here.journal, there.journal[1:]...)
+	b = must(Open(here))(t)
+	if links := b.checked[added.ID].Links; len(links) != 1 || b.NameOf(links[0].Person) != "Tom Berg" {
+		t.Errorf("the quote is linked to %v", links)
+	}
+}
+
 func TestANameAloneMergesNoOne(t *testing.T) {
 	b := imported(t, workspace(), []byte(`{"people": [{"id": "a", "name": "Alex Kim"}, {"id": "b", "name": "Alex Kim"}]}`))
 	_, err := b.Person("Alex Kim")
