@@ -81,7 +81,11 @@ func (a *app) forget(ctx context.Context, reference string, yes bool) error {
 		return err
 	}
 	if a.json {
-		return render.JSON(a.out, map[string]any{"conversation": c.ID, "forgotten": true, "files": plan.Files, "forks": idsOf(plan.Forks)})
+		quotes := []string{}
+		for _, q := range plan.Quotes {
+			quotes = append(quotes, q.ID)
+		}
+		return render.JSON(a.out, map[string]any{"conversation": c.ID, "forgotten": true, "files": plan.Files, "forks": idsOf(plan.Forks), "quotes": quotes})
 	}
 	_, err = fmt.Fprintf(a.out, "Forgot %s. Its log was not touched.\n", render.Line(c.ID))
 	return err
@@ -108,6 +112,12 @@ func (a *app) printForgetPlan(plan upkeep.ForgetPlan) {
 	}
 	list("These forks hold some of its words too, and will keep them:", plan.Forks)
 	list("These share a file with it, and will lose what is in that file:", plan.Sharers)
+	if len(plan.Quotes) > 0 {
+		fmt.Fprintln(a.errOut, "These quotes hold some of its words too, and will keep them:")
+	}
+	for _, q := range plan.Quotes {
+		fmt.Fprintln(a.errOut, "  "+render.Truncate(render.Line(q.ID+"  "+q.Text), 100))
+	}
 }
 
 // confirm asks a question on stderr, and fails unless the answer is yes.

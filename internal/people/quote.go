@@ -215,9 +215,11 @@ func (b *Book) Quotes(personID string) []*Quote {
 	return b.quotesOf[personID]
 }
 
-// QuotesFrom lists the quotes that cite a conversation.
+// QuotesFrom lists the quotes that cite a conversation, or whose words were first said in it.
 func (b *Book) QuotesFrom(conversation string) []*Quote {
-	return slices.DeleteFunc(slices.Clone(b.ordered), func(q *Quote) bool { return !strings.HasPrefix(q.key, conversation+":") })
+	return slices.DeleteFunc(slices.Clone(b.ordered), func(q *Quote) bool {
+		return !slices.ContainsFunc([]string{q.key, q.ArchivedAs(), q.writer.Original}, func(id string) bool { return strings.HasPrefix(id, conversation+":") })
+	})
 }
 
 // Quote finds one by its id, or the start of it.

@@ -105,8 +105,8 @@ func (b *Book) edited(r quoteRecord, edit QuoteEdit) (*Quote, error) {
 }
 
 func takeFromMessage(q *Quote, edit QuoteEdit) error {
-	differs := func(typed, real *string) bool {
-		return OrEmpty(typed) != "" && channelKey(*typed) != channelKey(OrEmpty(real))
+	differs := func(typed, archived *string) bool {
+		return OrEmpty(typed) != "" && channelKey(*typed) != channelKey(OrEmpty(archived))
 	}
 	if differs(edit.Speaker, q.Speaker) || differs(edit.Channel, q.Channel) {
 		return refuse("speaker and channel come from the archived message, which has %q and %q", OrEmpty(q.Speaker), OrEmpty(q.Channel))

@@ -11,6 +11,7 @@ import (
 	"quoth/internal/history"
 	"quoth/internal/index"
 	"quoth/internal/ingest"
+	"quoth/internal/people"
 	"quoth/internal/source"
 )
 
@@ -23,6 +24,8 @@ type ForgetPlan struct {
 	Forks []index.Conversation
 	// Sharers have entries in the same files, and lose those.
 	Sharers []index.Conversation
+	// Quotes cite it, and stay.
+	Quotes []*people.Quote
 }
 
 // PlanForget finds what else a conversation's words are in.
@@ -43,7 +46,13 @@ func PlanForget(ctx context.Context, h *history.History, c index.Conversation) (
 	}
 	sharers.Where.And(`c.id <> ? AND c.id IN
 		(SELECT b.conversation FROM holding a JOIN holding b ON b.source = a.source WHERE a.conversation = ?)`, c.Row, c.Row)
-	plan.Sharers, err = h.Index.Conversations(ctx, sharers)
+	if plan.Sharers, err = h.Index.Conversations(ctx, sharers); err != nil {
+		return plan, err
+	}
+	book, err := h.People(ctx)
+	if err == nil {
+		plan.Quotes = book.QuotesFrom(c.ID)
+	}
 	return plan, err
 }
 
