@@ -172,13 +172,17 @@ func (s *spelling) readsAsName(text string, start, end int) bool {
 	word := text[start:end]
 	before, after := strings.TrimRight(text[:start], " "), strings.TrimLeft(text[end:], " ")
 	opensLine := before == "" || strings.HasSuffix(before, "\n")
+	opensSentence := opensLine || strings.ContainsAny(before[len(before)-1:], ".!?")
 	called := opensLine && (strings.HasPrefix(after, ":") || strings.HasPrefix(after, ",")) || endsInGreeting(before)
 	first, _ := utf8.DecodeRuneInString(word)
 	capital := unicode.IsUpper(first) && word != strings.ToUpper(word)
 	switch {
-	case isOrdinary(s.lower):
-		opensSentence := opensLine || strings.ContainsAny(before[len(before)-1:], ".!?")
-		return capital && (called || !opensSentence)
+	case strings.HasPrefix(text[end:], "'t"), strings.HasPrefix(text[end:], "’t"):
+		return false
+	case strings.Contains(commonWords, " "+s.lower+" "):
+		return capital && !opensSentence
+	case strings.Contains(ordinaryWords, " "+s.lower+" "):
+		return (capital || called && slices.Contains(s.written, word)) && (called || !opensSentence || !followsVerb(after))
 	case s.form == AsHandle:
 		return called
 	}
@@ -191,9 +195,15 @@ func endsInGreeting(text string) bool {
 	return slices.Contains([]string{"hi", "hey", "hello", "thanks", "thx", "cc"}, last)
 }
 
-// ordinaryWords are first names, or what people type for one, that are also common English words.
-const ordinaryWords = " admin an april art august bill bob bot chase chip dawn dev do don drew faith frank gene go grace" +
-	" grant guy he hope jack job joy june lane long ma man mark max may me miles min my new no page pat ray rich" +
-	" rob rose so sue sun team test the user will you "
+// followsVerb reports whether a sentence goes on as it would after "Will" or "Mark" used as a verb.
+func followsVerb(text string) bool {
+	const words = " a all an any as be check do he him i it look my our she take that the them there these they this those try us we you your "
+	return strings.Contains(words, " "+strings.ToLower(firstWord(text))+" ")
+}
 
-func isOrdinary(lower string) bool { return strings.Contains(ordinaryWords, " "+lower+" ") }
+// ordinaryWords are first names that are also common English words.
+const ordinaryWords = " april art august bill chase chip dawn drew faith frank gene grace grant guy hope jack job joy" +
+	" june lane mark max may miles min page pat ray rich rob rose sue sun will "
+
+// commonWords start too many sentences to be taken for names there.
+const commonWords = " admin an bot dev do go he long man me my new no so team test the user you "

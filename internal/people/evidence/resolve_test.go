@@ -55,6 +55,7 @@ func TestWhoIsMeant(t *testing.T) {
 		"Zoë=1 undecided":         {"1 a tom Zoë Saldana was in it"},
 		"Alex Rivera=rivera full_name, akim=kim handle, alex@vendor.example=kim email": {"1 a tom Alex Rivera, ask @akim or alex@vendor.example"},
 		"Alex=2 undecided, Will=will spoke_before":                                     {"1 a will hi", "2 a tom Alex asked Will"},
+		"Will=will spoke_before":                                                       {"1 a will hi", "2 a tom Will can you look?"},
 		"alex=kim spoke_before":                                                        {"1 a kim hi", "2 a tom alex: look"},
 		"Jean-Zoë=zoe spoke_before, 伊藤=zoe spoke_before":                               {"1 a zoe hi", "2 a tom Jean-Zoë’s idea。それは伊藤さんです"},
 		"": {"1 a will hi", "2 a tom Will it work? I will see Alexander, Alex.txt, #Alex, x@Alex.example and https://example.com/Alex"},
