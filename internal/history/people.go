@@ -8,7 +8,6 @@ import (
 	"io"
 	"maps"
 	"slices"
-	"strings"
 
 	"quoth/internal/archive"
 	"quoth/internal/entry"
@@ -121,76 +120,4 @@ func (s *peopleStore) slackUsers() (map[string]slack.User, error) {
 		}
 	}
 	return users, err
-}
-
-func (s *peopleStore) SlackMessages() ([]*evidence.Message, error) {
-	return s.messages(index.EntryQuery{Filter: index.Filter{Origins: []string{entry.SlackOrigin}}}, Listed)
-}
-
-func (s *peopleStore) Messages(ids []string) (map[string]*evidence.Message, error) {
-	titles, err := s.Conversations()
-	if err != nil {
-		return nil, err
-	}
-	natives, asked := map[string][]string{}, map[string][]string{}
-	for _, text := range ids {
-		if id, err := entry.ParseID(text); err == nil {
-			conversation := archivedAs(id, titles)
-			natives[conversation] = append(natives[conversation], id.Native)
-			asked[conversation+":"+id.Native] = append(asked[conversation+":"+id.Native], text)
-		}
-	}
-	found := map[string]*evidence.Message{}
-	for conversation, wanted := range natives {
-		q := index.EntryQuery{Filter: index.Filter{Conversation: conversation}, Copies: index.AllCopies}
-		q.Where.And("e.alias IS NULL AND substr(e.native, 1, instr(e.native || '#', '#') - 1) IN (SELECT value FROM json_each(?))", wanted)
-		messages, err := s.messages(q, WithText)
-		if err != nil {
-			return nil, err
-		}
-		for _, m := range messages {
-			for _, text := range asked[m.ID] {
-				found[text] = m
-			}
-		}
-	}
-	return found, nil
-}
-
-// archivedAs finds a message's conversation. A shared Slack channel has one id in several workspaces.
-func archivedAs(id entry.ID, titles map[string]string) string {
-	conversation := id.Conversation()
-	if _, ok := titles[conversation]; ok || id.Origin != entry.SlackOrigin {
-		return conversation
-	}
-	channel, other := id.Session[strings.IndexByte(id.Session, ':'):], ""
-	for key := range titles {
-		if strings.HasSuffix(key, channel) && strings.HasPrefix(key, entry.SlackOrigin+":") && (other == "" || key < other) {
-			other = key
-		}
-	}
-	return cmp.Or(other, conversation)
-}
-
-// messages gathers entries into the messages that they are parts of.
-func (s *peopleStore) messages(q index.EntryQuery, depth Depth) (all []*evidence.Message, err error) {
-	titles := map[string]string{}
-	err = s.query("SELECT key, title FROM conversation WHERE key = ?1 OR ?1 = '' AND origin = ?2", func(row *sqlite.Row) {
-		titles[row.ColumnText(0)] = row.ColumnText(1)
-	}, q.Conversation, entry.SlackOrigin)
-	if err != nil {
-		return nil, err
-	}
-	byID := map[string]*evidence.Message{}
-	err = s.Each(s.ctx, q, depth, func(e *entry.Entry) error {
-		id := e.Conversation + ":" + e.Native
-		m := byID[id]
-		if m == nil {
-			m = &evidence.Message{ID: id, Conversation: e.Conversation, Channel: titles[e.Conversation], Time: e.Time}
-			byID[id], all = m, append(all, m)
-		}
-		people.AddEntry(m, e)
-		return nil
-	})
-	return all, err
 }

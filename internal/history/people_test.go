@@ -194,35 +194,3 @@ func TestOnlyTheOwnersAccountIsHuman(t *testing.T) {
 		t.Errorf("at first, once named, after a rebuild and after undo: %v of %d", humans, s.count())
 	}
 }
-
-func BenchmarkSync100000SlackMessages(b *testing.B) {
-	const accounts, channels, days, perDay = 500, 50, 100, 20
-	maker := &slackTest{TB: b, export: map[string]string{}}
-	list := func(length int, item func(int) string) string {
-		items := make([]string, length)
-		for i := range items {
-			items[i] = item(i)
-		}
-		return "[" + strings.Join(items, ",\n") + "]"
-	}
-	maker.export["users.json"] = list(accounts, func(i int) string {
-		return fmt.Sprintf(`{"id": "U%d", "team_id": "T1", "name": "user%d", "real_name": "First%d Last%d"}`, i, i, i%125, i)
-	})
-	maker.export["channels.json"] = list(channels, func(i int) string { return fmt.Sprintf(`{"id": "C%d", "name": "channel%d"}`, i, i) })
-	for file := range channels * days {
-		channel, day := file%channels, file/channels
-		maker.export[fmt.Sprintf("channel%d/2024-%02d-%02d.json", channel, 1+day/28, 1+day%28)] = list(perDay, func(i int) string {
-			return fmt.Sprintf(`{"type": "message", "user": "U%d", "ts": "%d.000100", "text": "First%d, has ticket %d reached staging, or is it still waiting for review?"}`,
-				channel*10+i%10, 1704100000+day*86400+i*60, (channel*10+(i+1)%10)%125, file*perDay+i)
-		})
-	}
-	export := maker.save(maker.zipped(nil))
-	for b.Loop() {
-		s := newSlackTest(b)
-		s.sync(export)
-		decided, err := s.book().Mentions(people.MentionFilter{})
-		if decided = slices.DeleteFunc(decided, func(m people.Mention) bool { return m.Person == nil }); err != nil || len(decided) != channels*days*perDay {
-			b.Fatalf("%d mentions decided: %v", len(decided), err)
-		}
-	}
-}

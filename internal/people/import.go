@@ -171,6 +171,9 @@ func (in *importer) addQuotes(quotes []quoteRecord, answers []answer) error {
 			in.report.Unverified++
 		}
 	}
+	if loose := filter(added, func(r quoteRecord) bool { return len(r.Links) == 0 && len(r.Items) > 0 }); len(loose) > 0 {
+		in.warn("%d of the quotes are kept with no link, since their data_item_ids name no person; the first is %s", len(loose), loose[0].ID)
+	}
 	return err
 }
 

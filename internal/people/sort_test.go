@@ -134,23 +134,3 @@ func TestTellsWhoIsWho(t *testing.T) {
 		}
 	}
 }
-
-func BenchmarkPlan10000Quotes(b *testing.B) {
-	store := workspace()
-	var quotes []fields
-	for i := range 100_000 {
-		account, text := tom, fmt.Sprintf("Alex has looked at ticket %d and found nothing", i)
-		if i%3 == 0 {
-			account, text = []string{kim, rivera}[i/3%2], fmt.Sprintf("I am looking at ticket %d now", i)
-		}
-		if message := store.post(fmt.Sprint("channel", i/3%10), account, text); i%10 == 0 {
-			quotes = append(quotes, quoting(message))
-		}
-	}
-	imported(b, store, fileOf(b, nil, quotes...))
-	for b.Loop() {
-		if plan := must(must(Open(store))(b).PlanSplit(kimAndRivera))(b); len(plan.Quotes) != 10_000 || plan.Unanswered() > 0 {
-			b.Fatalf("%d quotes, %d unanswered", len(plan.Quotes), plan.Unanswered())
-		}
-	}
-}
