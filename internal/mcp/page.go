@@ -1,0 +1,149 @@
+package mcp
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"unicode/utf8"
+
+	"quoth/internal/entry"
+)
+
+// The bounds on an answer. Sizes are in bytes.
+const (
+	defaultResults = 20
+	mostResults    = 100
+	furthestOffset = 1 << 30
+	longestText    = 2000
+	fullPage       = 24_000
+	largestResult  = 64_000
+)
+
+// paging is the arguments of every tool that returns a list.
+type paging struct {
+	Limit  int `json:"limit,omitempty" jsonschema:"at most this many results, up to 100; the default is 20"`
+	Offset int `json:"offset,omitempty" jsonschema:"the next_offset of the page before"`
+}
+
+func (p paging) check() error {
+	if p.Limit < 0 || p.Limit > mostResults {
+		return fmt.Errorf("limit %d is out of range; give 1 to %d, and page with offset", p.Limit, mostResults)
+	}
+	if p.Offset < 0 || p.Offset > furthestOffset {
+		return fmt.Errorf("offset %d is out of range; give the next_offset of the page before", p.Offset)
+	}
+	return nil
+}
+
+// needed is how many results to fetch: the page, those before it, and one that shows whether more follow.
+func (p paging) needed() int { return p.Offset + cmp.Or(p.Limit, defaultResults) + 1 }
+
+type page struct {
+	Results []json.RawMessage `json:"results"`
+	// NextOffset is null on the last page.
+	NextOffset *int `json:"next_offset"`
+}
+
+// pageOf shows items from the offset on, until the limit is reached or the page is full.
+func pageOf[Item, Shown any](c *call, p paging, items []Item, show func(*Item) (Shown, error)) (page, error) {
+	result, size := page{Results: []json.RawMessage{}}, 0
+	if err := p.check(); err != nil {
+		return result, err
+	}
+	for i := p.Offset; i < len(items); i++ {
+		if i == p.needed()-1 {
+			result.NextOffset = &i
+			break
+		}
+		shown, err := show(&items[i])
+		if err != nil {
+			return result, err
+		}
+		encoded, err := json.Marshal(safe(c, shown))
+		if err != nil {
+			return result, err
+		}
+		if size += len(encoded); size > fullPage && i > p.Offset {
+			result.NextOffset = &i
+			break
+		}
+		result.Results = append(result.Results, encoded)
+	}
+	return result, nil
+}
+
+// safe masks every string in a value and then cuts it short, so that no field can be overlooked.
+func safe[T any](c *call, value T) T {
+	c.mask(reflect.ValueOf(&value).Elem())
+	return value
+}
+
+func (c *call) mask(v reflect.Value) {
+	switch v.Kind() {
+	case reflect.String:
+		if v.CanSet() {
+			v.SetString(clip(c.masker.Text(v.String()), longestText))
+		}
+	case reflect.Pointer:
+		c.mask(v.Elem())
+	case reflect.Struct:
+		for i := range v.NumField() {
+			c.mask(v.Field(i))
+		}
+	case reflect.Slice:
+		for i := range v.Len() {
+			c.mask(v.Index(i))
+		}
+	default: // it holds no text
+	}
+}
+
+func clip(text string, longest int) string {
+	if len(text) <= longest {
+		return text
+	}
+	end := runeStart(text, longest)
+	return fmt.Sprintf("%s… [%d more bytes]", text[:end], len(text)-end)
+}
+
+// runeStart moves an offset back to the start of its character.
+func runeStart(text string, at int) int {
+	at = min(at, len(text))
+	for back := 1; back < utf8.UTFMax && at > 0 && at < len(text) && !utf8.RuneStart(text[at]); back++ {
+		at--
+	}
+	return at
+}
+
+func firstFew[T any](list []T) []T {
+	const few = 20
+	return list[:min(len(list), few)]
+}
+
+// shownEntry is an entry in few tokens. Its id starts with its conversation's.
+type shownEntry struct {
+	ID        string       `json:"id"`
+	Author    entry.Author `json:"author"`
+	Label     string       `json:"label"`
+	Kind      entry.Kind   `json:"kind"`
+	Subtype   string       `json:"subtype,omitempty"`
+	Tool      string       `json:"tool,omitempty"`
+	Time      *string      `json:"time"`
+	Turn      int          `json:"turn_number"`
+	Project   string       `json:"project,omitempty"`
+	Abandoned bool         `json:"abandoned,omitempty"`
+	Inherited bool         `json:"inherited,omitempty"`
+	Text      string       `json:"text"`
+}
+
+func (c *call) show(e *entry.Entry, text string) shownEntry {
+	shown := shownEntry{
+		ID: e.ID, Author: e.Author, Label: e.Label(), Kind: e.Kind, Subtype: e.Subtype, Tool: e.Tool, Time: entry.Timestamp(e.Time),
+		Turn: e.TurnNumber, Abandoned: e.Flags.Has(entry.Abandoned), Inherited: e.IsCopy(), Text: text,
+	}
+	if e.Project != c.Project {
+		shown.Project = e.Project
+	}
+	return shown
+}

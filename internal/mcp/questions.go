@@ -1,0 +1,159 @@
+package mcp
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"quoth/internal/entry"
+	"quoth/internal/history"
+	"quoth/internal/insight"
+	"quoth/internal/search"
+	"quoth/internal/usage"
+)
+
+func (s *server) addQuestionTools() {
+	addTool(s, reads("search", "Search the history",
+		"Find entries that hold some text, in messages, tool input and tool output. The person's words come first, then the model's, "+
+			"then tool traffic, each newest first. Each result's text is a snippet: cite its id for the whole."), (*call).search)
+	addTool(s, reads("who_said", "Who said it",
+		"Trace a phrase: who wrote it first, who repeated it, and whether a person ever did. Use it before you act on something "+
+			"that a summary says the user asked for. The match is literal; if the person never wrote it, their nearest words are given."), (*call).whoSaid)
+	addTool(s, reads("own_words", "The person's own words",
+		"List what the person really wrote and decided, newest first, with what each approval, refusal or answer was about. "+
+			`After a compaction, call it with conversation "last" to see what you were told.`), (*call).ownWords)
+	addTool(s, reads("usage", "Tokens and cost",
+		"Add up tokens and cost, with each API call counted once. Costs are estimates at API prices. "+
+			"by is one of: "+strings.Join(insight.Groupings(), ", ")+"."), (*call).usage)
+}
+
+type searchArguments struct {
+	Query   string   `json:"query" jsonschema:"literal text, matched ignoring case from the start of a word"`
+	Also    []string `json:"also,omitempty" jsonschema:"more texts that the same entry must hold"`
+	Regex   bool     `json:"regex,omitempty" jsonschema:"the texts are regular expressions; slower"`
+	Authors []string `json:"authors,omitempty" jsonschema:"only by these: human, caller, assistant, agent, tool, system, unknown, person, bot"`
+	Kinds   []string `json:"kinds,omitempty" jsonschema:"only these kinds, such as user, assistant, thinking, tool_use, tool_result, summary"`
+	narrowing
+	paging
+}
+
+func (c *call) search(ctx context.Context, in searchArguments) (any, error) {
+	filter, err := c.filter(ctx, in.narrowing, in.paging, history.FilterText{Authors: in.Authors, Kinds: in.Kinds})
+	if err != nil {
+		return nil, err
+	}
+	found, err := search.Find(ctx, c.history, search.Query{Texts: append([]string{in.Query}, in.Also...), Regex: in.Regex, Filter: filter, Limit: in.needed()})
+	if err != nil {
+		return nil, err
+	}
+	return pageOf(c, in.paging, found.Hits, func(hit *search.Hit) (shownEntry, error) { return c.show(&hit.Entry, hit.Snippet), nil })
+}
+
+type whoArguments struct {
+	Text string `json:"text" jsonschema:"the phrase; a few distinctive words work best"`
+	narrowing
+	paging
+}
+
+type shownMatch struct {
+	shownEntry
+	// CreditsUser says that the entry gives the phrase as the user's words or wish.
+	CreditsUser bool `json:"credits_user,omitempty"`
+}
+
+func (c *call) showMatch(m *insight.Match) (shownMatch, error) {
+	return shownMatch{c.show(&m.Entry, m.Before+m.Found+m.After), m.CreditsUser}, nil
+}
+
+func (c *call) whoSaid(ctx context.Context, in whoArguments) (any, error) {
+	filter, err := c.filter(ctx, in.narrowing, in.paging, history.FilterText{})
+	if err != nil {
+		return nil, err
+	}
+	trace, err := insight.Who(ctx, c.history, insight.WhoQuery{Filter: filter, Text: in.Text})
+	if err != nil {
+		return nil, err
+	}
+	answer := struct {
+		Verdict      insight.Verdict `json:"verdict"`
+		Finding      string          `json:"finding"`
+		ByHuman      bool            `json:"by_human"`
+		FirstByHuman *shownMatch     `json:"first_by_human"`
+		Nearest      []shownMatch    `json:"nearest_own_words"`
+		Total        int             `json:"total_matches"`
+		page
+	}{Verdict: trace.Verdict, Finding: trace.Finding, ByHuman: trace.ByHuman, Total: trace.Total, Nearest: []shownMatch{}}
+	if at := slices.IndexFunc(trace.Matches, func(m insight.Match) bool { return m.Author == entry.ByHuman }); at >= 0 {
+		first, _ := c.showMatch(&trace.Matches[at])
+		answer.FirstByHuman = &first
+	}
+	for i := range firstFew(trace.Nearest) {
+		near, _ := c.showMatch(&trace.Nearest[i])
+		answer.Nearest = append(answer.Nearest, near)
+	}
+	answer = safe(c, answer)
+	answer.page, err = pageOf(c, in.paging, trace.Matches, c.showMatch)
+	return answer, err
+}
+
+type ownWordsArguments struct {
+	DecisionsOnly  bool `json:"decisions_only,omitempty" jsonschema:"only approvals, refusals, answers, interruptions and replies to tool calls"`
+	IncludeCallers bool `json:"include_callers,omitempty" jsonschema:"add prompts sent through an SDK or a headless run, which may be a program's"`
+	narrowing
+	paging
+}
+
+func (c *call) ownWords(ctx context.Context, in ownWordsArguments) (any, error) {
+	filter, err := c.filter(ctx, in.narrowing, in.paging, history.FilterText{})
+	if err != nil {
+		return nil, err
+	}
+	if in.IncludeCallers {
+		filter.Authors = []entry.Author{entry.ByHuman, entry.ByCaller}
+	}
+	statements, _, err := insight.Said(ctx, c.history, insight.SaidQuery{Filter: filter, DecisionsOnly: in.DecisionsOnly, Limit: in.needed()})
+	if err != nil {
+		return nil, err
+	}
+	slices.Reverse(statements)
+	type shown struct {
+		shownEntry
+		Act   insight.Act      `json:"act"`
+		About *insight.Subject `json:"about,omitempty"`
+	}
+	return pageOf(c, in.paging, statements, func(s *insight.Statement) (shown, error) {
+		return shown{c.show(&s.Entry, s.Text), s.Act, s.About}, nil
+	})
+}
+
+type usageArguments struct {
+	By string `json:"by,omitempty" jsonschema:"the grouping; the default is day"`
+	narrowing
+	paging
+}
+
+func (c *call) usage(ctx context.Context, in usageArguments) (any, error) {
+	filter, err := c.filter(ctx, in.narrowing, in.paging, history.FilterText{})
+	if err != nil {
+		return nil, err
+	}
+	by, err := insight.ParseGrouping(cmp.Or(in.By, string(insight.ByDay)))
+	if err != nil {
+		return nil, err
+	}
+	report, err := insight.Usage(ctx, c.history, insight.UsageQuery{Filter: filter, By: by, Zone: c.Zone})
+	if err != nil {
+		return nil, err
+	}
+	if by.IsPeriod() {
+		slices.Reverse(report.Rows)
+	}
+	rows, err := pageOf(c, in.paging, report.Rows, func(row *insight.UsageRow) (insight.UsageRow, error) { return *row, nil })
+	return struct {
+		By       insight.Grouping `json:"by"`
+		Totals   usage.Totals     `json:"totals"`
+		Unpriced []string         `json:"unpriced_models"`
+		page
+	}{by, report.Totals, safe(c, firstFew(report.UnpricedModels)), rows}, err
+}
