@@ -31,7 +31,7 @@ func (g *gatherer) add(e *entry.Entry) error {
 	return nil
 }
 
-// SlackMessages reads only the columns that it needs, which takes a third of the time that Each would.
+// SlackMessages reads only the columns that it needs, since Each would also look up every turn.
 func (s *peopleStore) SlackMessages() (all []*evidence.Message, err error) {
 	err = s.Index.Read(s.ctx, func(conn *sqlite.Conn) error {
 		classes := s.Index.NewEntryScanner(conn)

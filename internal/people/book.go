@@ -170,3 +170,7 @@ func listed[T any](list []T) []T {
 	}
 	return list
 }
+
+func filter[T any](list []T, keep func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(list), func(item T) bool { return !keep(item) })
+}

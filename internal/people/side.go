@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"quoth/internal/people/evidence"
 )
@@ -23,49 +21,6 @@ type side struct {
 	accounts []*evidence.Account
 	// identified says that the user gave something that only this person has.
 	identified bool
-}
-
-// describe picks the facts out of the user's words: #channels, @handles, addresses, domains, Slack ids,
-// and full names that begin with one of the record's first names.
-func (s *side) describe(text string, firstNames []string) {
-	words := strings.Fields(text)
-	for i, word := range words {
-		word = strings.TrimFunc(word, func(r rune) bool { return strings.ContainsRune(`,;:.!?()<>"'“”‘’`, r) })
-		id, err := ParseIdentifier(word)
-		switch domain := strings.ToLower(strings.TrimPrefix(word, "@")); {
-		case strings.HasPrefix(word, "#"):
-			s.channels = addOnce(s.channels, channelKey(word))
-		case isDomain(domain) && (domain == strings.ToLower(word) || !slices.Contains(firstNames, domain[:strings.IndexByte(domain, '.')]) && looksRegistered(domain)):
-			s.domains = addOnce(s.domains, domain)
-		case err == nil && id.kind() != "" && (id.kind() != SlackAccount || strings.ContainsAny(word, "0123456789")):
-			s.ids, s.identified = withIdentifiers(s.ids, id), true
-		case slices.Contains(firstNames, evidence.Fold(words[i])):
-			s.addName(strings.Join(append([]string{word}, surname(words[i+1:])...), " "))
-		}
-	}
-}
-
-// surname is the capitalised words with which a text goes on, up to any punctuation.
-func surname(words []string) (parts []string) {
-	for _, word := range words {
-		bare := strings.TrimRight(word, ",;:.!?)")
-		if first, _ := utf8.DecodeRuneInString(word); !unicode.IsUpper(first) || strings.ContainsAny(bare, "@.0123456789") {
-			break
-		}
-		if parts = append(parts, bare); bare != word {
-			break
-		}
-	}
-	return parts
-}
-
-func isDomain(word string) bool {
-	return isEmail("a@"+word) && unicode.IsLetter(rune(word[len(word)-1])) && len(word) > len("e.g")
-}
-
-// looksRegistered tells @example.com from a handle such as @sam.lee.
-func looksRegistered(domain string) bool {
-	return slices.Contains(strings.Fields("com org net io dev ai co app edu gov example"), domain[strings.LastIndexByte(domain, '.')+1:])
 }
 
 func (s *side) addName(name string) {
@@ -108,10 +63,14 @@ type sides [2]*side
 func (b *Book) sidesOf(p *Person, request SplitRequest) (sides, error) {
 	stays, moves := &side{outcome: Stays, person: p}, &side{outcome: Moves}
 	both, firstNames := sides{stays, moves}, firstNamesOf(p)
+	var channels []string
+	for _, q := range b.quotesOf[p.ID] {
+		channels = addOnce(channels, channelKey(OrEmpty(q.Channel)))
+	}
 	for i, said := range []Description{request.Stays, request.Moves} {
 		both[i].name = strings.Join(strings.Fields(said.Name), " ")
 		both[i].addName(both[i].name)
-		both[i].describe(said.About, addOnce(firstNames, evidence.Fold(evidence.FirstName(said.Name))))
+		both[i].describe(said.About, addOnce(firstNames, evidence.Fold(evidence.FirstName(said.Name))), channels)
 	}
 	if request.To != "" {
 		target, err := b.Person(request.To)
@@ -190,90 +149,4 @@ func firstNamesOf(p *Person) (firstNames []string) {
 		firstNames = addOnce(firstNames, evidence.Fold(evidence.FirstName(name)))
 	}
 	return firstNames
-}
-
-// accountsInPlay are the record's own accounts, and those of namesakes who wrote its quotes.
-func (b *Book) accountsInPlay(p *Person) []*evidence.Account {
-	accounts, firstNames := slices.Clone(p.accounts), firstNamesOf(p)
-	for _, q := range b.quotesOf[p.ID] {
-		a := b.accounts[q.writer.Account]
-		if a == nil || slices.Contains(accounts, a) || !slices.Contains(firstNames, evidence.Fold(evidence.FirstName(a.Name))) {
-			continue
-		}
-		if slices.Contains(q.Links, Link{p.ID, By}) || slices.Contains(q.Links, Link{p.ID, Linked}) {
-			accounts = append(accounts, a)
-		}
-	}
-	return accounts
-}
-
-// placeAccounts gives accounts to the two people: by id, address or handle, then by what else the user
-// said, then by elimination.
-func (b *Book) placeAccounts(both sides, inPlay []*evidence.Account) {
-	stays, moves := both[0], both[1]
-	free := func(a *evidence.Account) bool { return !stays.hasAccount(a.ID) && !moves.hasAccount(a.ID) }
-	for _, s := range both {
-		for _, a := range b.accountsKnownBy(s.ids) {
-			s.addAccount(a)
-		}
-	}
-	for _, fits := range []func(*side, *evidence.Account) bool{
-		func(s *side, a *evidence.Account) bool { return s.hasName(a.Name) },
-		func(s *side, a *evidence.Account) bool {
-			return a.Email != "" && slices.Contains(s.domains, domainOf(a.Email))
-		},
-		func(s *side, a *evidence.Account) bool { return s.couldBe(a) && b.postsInAny(a, s.channels) },
-	} {
-		for i, s := range both {
-			found := filter(inPlay, func(a *evidence.Account) bool { return free(a) && fits(s, a) })
-			if len(found) == 1 && len(s.accounts) == 0 && !fits(both[1-i], found[0]) {
-				s.addAccount(found[0])
-			}
-		}
-	}
-	left := filter(inPlay, free)
-	switch {
-	case stays.saysNothing() && moves.saysNothing() && len(left) == 2:
-		if evidence.Fold(left[1].Name) == evidence.Fold(stays.person.Name) && left[0].Name != left[1].Name {
-			slices.Reverse(left)
-		}
-		stays.addAccount(left[0])
-		moves.addAccount(left[1])
-	case len(left) != 1:
-	case stays.couldBe(left[0]) && !moves.couldBe(left[0]):
-		stays.addAccount(left[0])
-	case moves.couldBe(left[0]) && len(stays.accounts) > 0 && (moves.saysNothing() || b.holders[left[0].ID] == stays.person):
-		moves.addAccount(left[0])
-	}
-}
-
-func (b *Book) accountsKnownBy(ids []Identifier) (found []*evidence.Account) {
-	for _, id := range ids {
-		matches := b.accountsNamed(id)
-		if kind := id.kind(); kind == Email || kind == Handle && id.Type == Handle {
-			for _, a := range b.accounts {
-				if strings.EqualFold(id.Value, a.Email) || strings.EqualFold(id.Value, a.Handle) {
-					matches = append(matches, a)
-				}
-			}
-		}
-		if len(matches) == 1 || id.isUnique() {
-			slices.SortFunc(matches, func(x, y *evidence.Account) int { return cmp.Compare(x.ID, y.ID) })
-			found = addOnce(found, matches...)
-		}
-	}
-	return found
-}
-
-func (b *Book) postsInAny(a *evidence.Account, channels []string) bool {
-	for conversation := range a.Posts {
-		if slices.Contains(channels, channelKey(b.titles[conversation])) {
-			return true
-		}
-	}
-	return false
-}
-
-func filter[T any](list []T, keep func(T) bool) []T {
-	return slices.DeleteFunc(slices.Clone(list), func(item T) bool { return !keep(item) })
 }

@@ -134,3 +134,19 @@ func TestTellsWhoIsWho(t *testing.T) {
 		}
 	}
 }
+
+func TestReadsWhatTheUserSays(t *testing.T) {
+	for text, want := range map[string]string{
+		"the hiring candidate, in billing-qa":              "[] [billing-qa] [] []",
+		"not the one in #billing-qa, e.g. the one in #ops": "[] [ops] [] []",
+		"isn't @akim but @a.rivera (U02ARIV)":              "[] [] [] [handle:a.rivera slack:U02ARIV]",
+		"Alex Van Dyke, Engineer at @vendor.com in the US": "[Alex Van Dyke] [] [vendor.com] []",
+		"Alex, Tom's friend":                               "[] [] [] []",
+	} {
+		var s side
+		s.describe(text, []string{"alex"}, []string{"hiring", "billing-qa"})
+		if got := fmt.Sprint(s.names, s.channels, s.domains, s.ids); got != want {
+			t.Errorf("%q gives %s, want %s", text, got, want)
+		}
+	}
+}
