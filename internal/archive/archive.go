@@ -70,7 +70,7 @@ func Open(path, machine string) (*Archive, error) {
 func (a *Archive) prepare(conn *sqlite.Conn, machine string) error {
 	version, err := conn.Format(applicationID)
 	if err == nil && version == 0 {
-		version, err = conn.Create(applicationID, Format, 16384, func() error {
+		version, err = conn.Create(applicationID, Format, 8192, func() error {
 			if err := conn.Script(schema); err != nil {
 				return err
 			}

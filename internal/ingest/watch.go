@@ -203,7 +203,7 @@ func (w *watcher) watchFolders(changed map[string]time.Time) {
 
 // noteRecent remembers a folder in which something changed of late, for a watcher.
 func (r *run) noteRecent(folder string, modified time.Time) {
-	if r.onCommit == nil || time.Since(modified) > recently {
+	if r.onCommit == nil || time.Since(modified) > recently || r.Sources.Skips(filepath.ToSlash(folder)) {
 		return
 	}
 	r.note(func(report *Report) {

@@ -183,7 +183,8 @@ func (t *Turn) count(n *Node) {
 			t.CallerPrompts++
 		default:
 		}
-		if t.Prompt == nil || PromptRank(n) < PromptRank(t.Prompt) {
+		// Of several commands, it is the last that the work is for.
+		if rank := PromptRank(n); t.Prompt == nil || rank < PromptRank(t.Prompt) || rank == PromptRank(t.Prompt) && n.Class.Subtype == entry.Command {
 			t.Prompt = n
 		}
 	}
