@@ -83,7 +83,7 @@ func (a *app) printHits(w io.Writer, hits []search.Hit) error {
 			fmt.Fprintln(w)
 		}
 		e := &hit.Entry
-		fmt.Fprintln(w, terminal.Label(&e.Class)+terminal.Paint(render.Dim, render.Line(" · "+strings.Join(a.whereabouts(e), " · "))))
+		fmt.Fprintln(w, terminal.Label(&e.Class)+terminal.Paint(render.Dim, " · "+render.Line(strings.Join(a.whereabouts(e), " · "))))
 		for _, line := range highlight(terminal, hit) {
 			fmt.Fprintln(w, "  "+line)
 		}

@@ -69,7 +69,9 @@ func (s *Syncer) Watch(ctx context.Context, options WatchOptions) error {
 		case <-failures: // events were lost
 			poll.Reset(settleTime)
 		case <-settle.C:
-			w.syncHints(ctx)
+			if w.syncHints(ctx); len(w.hints) > 0 {
+				settle.Reset(settleTime)
+			}
 		case <-stores.C:
 			w.syncHints(ctx)
 			w.checkStores(ctx)
@@ -123,11 +125,6 @@ func (w *watcher) hint(event fsnotify.Event) bool {
 	if !w.underRoots(path) {
 		return false
 	}
-	if event.Has(fsnotify.Create) && len(w.notifier.WatchList()) < 2*mostWatched {
-		if info, err := os.Stat(path); err == nil && info.IsDir() {
-			_ = w.notifier.Add(path) // polling covers it
-		}
-	}
 	w.hints[path] = true
 	return true
 }
@@ -149,10 +146,19 @@ func (w *watcher) syncHints(ctx context.Context) {
 		return
 	}
 	clear(w.hints)
+	watched := w.notifier.WatchList()
 	for folder := range report.folders {
-		if len(w.notifier.WatchList()) < 2*mostWatched {
-			_ = w.notifier.Add(folder)
+		if len(watched) < 2*mostWatched && !slices.Contains(watched, folder) {
+			w.watch(folder)
 		}
+	}
+}
+
+// watch starts watching a folder, and looks at it once more for what changed just before. If it cannot be
+// watched, polling covers it.
+func (w *watcher) watch(folder string) {
+	if w.notifier.Add(folder) == nil && w.underRoots(folder) {
+		w.hints[folder] = true
 	}
 }
 
@@ -196,7 +202,7 @@ func (w *watcher) watchFolders(changed map[string]time.Time) {
 	}
 	for _, folder := range wanted {
 		if !slices.Contains(watched, folder) {
-			_ = w.notifier.Add(folder) // polling covers it
+			w.watch(folder)
 		}
 	}
 }

@@ -109,6 +109,16 @@ func TestAFieldOfTheWrongTypeReadsAsZero(t *testing.T) {
 	}
 }
 
+func TestTimes(t *testing.T) {
+	for _, raw := range []string{
+		`"2026-03-02T09:15:00.250Z"`, `"2026-03-02T10:15:00.250+0100"`, `"2026-03-02 09:15:00.25"`, `"2026-03-02 04:15:00,250 -05:00"`, `1772442900250`,
+	} {
+		if got := Parse([]byte(raw)).Time().UnixMilli(); got != 1772442900250 {
+			t.Errorf("%s: got %d", raw, got)
+		}
+	}
+}
+
 // plain turns a value into what encoding/json would give.
 func plain(v Value) any {
 	switch {

@@ -4,6 +4,7 @@ import (
 	"iter"
 	"math"
 	"strconv"
+	"strings"
 	"time"
 )
 
@@ -179,7 +180,7 @@ func (v Value) Float() float64 {
 	return number
 }
 
-// Time reads an RFC 3339 string, or a number of milliseconds since 1970.
+// Time reads an ISO 8601 string, or a number of milliseconds since 1970.
 func (v Value) Time() time.Time {
 	const year10000 = 253402300800000
 	if !v.IsString() {
@@ -189,8 +190,22 @@ func (v Value) Time() time.Time {
 		return time.Time{}
 	}
 	var t time.Time
-	if err := t.UnmarshalJSON(v.Raw()); err != nil || t.UnixMilli() <= 0 || t.UnixMilli() >= year10000 {
+	if t.UnmarshalJSON(v.Raw()) != nil {
+		t = looseTime(v.Str())
+	}
+	if t.UnixMilli() <= 0 || t.UnixMilli() >= year10000 {
 		return time.Time{}
 	}
 	return t.UTC()
+}
+
+// looseTime reads the other spellings of ISO 8601 that tools rewrite times into. One with no zone is in UTC.
+func looseTime(text string) time.Time {
+	text = strings.ToUpper(strings.Replace(strings.TrimSpace(text), " ", "T", 1))
+	for _, zone := range [...]string{"Z07:00", "Z0700", "Z07", " Z07:00", " Z0700", " UTC", ""} {
+		if t, err := time.Parse("2006-01-02T15:04:05"+zone, text); err == nil {
+			return t
+		}
+	}
+	return time.Time{}
 }

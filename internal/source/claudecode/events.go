@@ -126,7 +126,7 @@ func (rec *record) readAttachment() {
 		return
 	}
 	why := source.ByField("type is attachment")
-	class, text := source.Metadata(subtype, why), source.Flatten(attachment.First("content", "snippet", "text", "files"))
+	class, text := source.Metadata(subtype, why), source.Flatten(attachment.First("content", "snippet", "text", "files", "addedNames", "addedTypes"))
 	isHook := strings.HasPrefix(subtype, "hook_") || strings.HasPrefix(subtype, "async_hook_")
 	if isHook {
 		class = source.Event(entry.Hook, subtype, why)
@@ -141,7 +141,8 @@ func (rec *record) readAttachment() {
 	}
 	if e.Detail != nil {
 		e.Detail.Title = attachment.First("hookName", "displayPath", "filename", "planFilePath").Str()
-		addFields(e.Detail, attachment, "type", "content", "snippet", "text", "files", "stdout", "stderr", "hookName", "toolUseID")
+		addFields(e.Detail, attachment, "type", "content", "snippet", "text", "files", "addedNames", "addedTypes", "addedLines",
+			"stdout", "stderr", "hookName", "toolUseID")
 	}
 }
 
