@@ -15,16 +15,22 @@ func (s *Scanner) folded() bool {
 	return ok && drafter.Folded()
 }
 
-func (s *Scanner) addDrafts() {
+// addDrafts also flags the blocks that an unfinished last line closed, since that line will be read again.
+func (s *Scanner) addDrafts(settled int) {
 	drafter, ok := s.cursor.Reader.(Drafter)
 	if !ok {
 		return
 	}
 	first := len(s.out.Entries)
 	drafter.Drafts(&s.out)
-	for i := first; i < len(s.out.Entries); i++ {
-		s.out.Entries[i].Flags |= entry.Draft
-		s.complete(&s.out.Entries[i])
+	for i := settled; i < len(s.out.Entries); i++ {
+		e := &s.out.Entries[i]
+		if i >= first {
+			s.complete(e)
+		}
+		if i >= first || e.Source.Offset < s.Offset() {
+			e.Flags |= entry.Draft
+		}
 	}
 }
 

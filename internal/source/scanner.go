@@ -83,8 +83,9 @@ func (s *Scanner) State() ([]byte, error) {
 // after Offset and are provisional: a scan that goes on from the state will read their bytes again.
 func (s *Scanner) Finish() ([]byte, error) {
 	state, err := s.State()
+	settled := len(s.out.Entries)
 	s.splitter.Flush()
-	s.addDrafts()
+	s.addDrafts(settled)
 	return state, err
 }
 

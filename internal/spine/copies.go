@@ -99,6 +99,7 @@ func findCopies(family []*Conversation) {
 	for _, c := range family {
 		c.matchDeliveries()
 		c.finishBlocks()
+		c.matchLooseCalls()
 	}
 	matchLoose(family)
 	for _, c := range family {

@@ -31,17 +31,16 @@ type router struct {
 	// fallback is the session of a posted stream that names none.
 	fallback string
 
-	parser    jsonl.Parser
-	sessions  map[string]*item
-	current   *item
-	aside     *item // takes input while the current item ends mid-line
-	dirty     []*item
-	out, in   unfinishedLine
-	unseen    feed
-	backlog   int // bytes that are not archived yet
-	inFlight  int // those of them that are being written
-	lost      int
-	anyOutput bool
+	parser   jsonl.Parser
+	sessions map[string]*item
+	current  *item
+	aside    *item // takes input while the current item ends mid-line
+	dirty    []*item
+	out, in  unfinishedLine
+	unseen   feed
+	backlog  int // bytes that are not archived yet
+	inFlight int // those of them that are being written
+	lost     int
 }
 
 // unfinishedLine is the start of a line whose end has not come.
@@ -108,7 +107,7 @@ func (r *router) end() {
 		r.out.held = append(r.out.held, '\n')
 	}
 	r.out.release(r.addOutput)
-	if r.Prompt != "" && !r.anyOutput {
+	if r.Prompt != "" && !r.posted {
 		r.addOutput(nil)
 	}
 	if r.current != nil && r.current.locator == "" {
@@ -123,10 +122,11 @@ func (r *router) addOutput(text []byte) {
 		return
 	}
 	to := r.itemFor(value, text)
-	if !r.anyOutput && r.Prompt != "" {
+	// Every post of a run may well carry the prompt, so there it goes only with the line that begins a turn.
+	if r.Prompt != "" && (!r.posted || agentsdk.IsInit(value)) {
 		r.add(to, agentsdk.PromptNote(r.Prompt, text))
+		r.Prompt = ""
 	}
-	r.anyOutput = true
 	r.add(to, text)
 }
 

@@ -86,7 +86,7 @@ func (l line) keyRepeats(entries []entry.Entry) {
 		if hasIDs {
 			e.Links.Key = entry.NameOf(l.Session, message.Get("id").Str(), content, e.Part)
 		}
-		if e.Links.Words != 0 && e.Kind.IsMessage() {
+		if e.Links.Words != 0 || e.Links.Call != 0 { // a transcript has it under a uuid
 			e.Flags |= entry.Loose
 		}
 	}

@@ -48,10 +48,10 @@ func (l line) addAnswer(failed bool, spend []entry.Spend) {
 	why := source.ByField("the text of a result")
 	class := entry.Class{Kind: entry.Assistant, Author: entry.ByAssistant, Model: l.Model, Evidence: why}
 	flags := entry.Loose
-	switch turns := l.Get("num_turns"); {
+	switch {
 	case failed:
 		class = source.Failure("api_error", why)
-	case turns.Exists() && turns.Int() == 0: // the model was never asked
+	case l.Get("num_turns").Text() == "0": // the model was never asked
 		class, flags = source.ToolOutput("command", why), entry.Local
 	case len(spend) > 0:
 		class.Model = spend[len(spend)-1].Model
@@ -115,7 +115,6 @@ func (l line) describeResult(d *entry.Detail, failed bool) {
 	if subtype != "success" {
 		d.Add("Outcome", subtype)
 	}
-	d.Add("Limit hit", limit)
 	d.Add("API status", l.Get("api_error_status").Text())
 	d.Add("Turns", source.Thousands(l.Get("num_turns")))
 	l.describeUse(d)

@@ -98,7 +98,7 @@ func afterNotes(head []byte) []byte {
 func isMessage(object jsonl.Value) bool {
 	switch object.Get("type").Str() {
 	case "system", "user", "assistant", "stream_event":
-		return object.Get("session_id").IsString() || object.Get("type").Is("system") && object.Get("subtype").Is("init")
+		return object.Get("session_id").IsString() || IsInit(object)
 	case "result":
 		return object.First("session_id", "num_turns", "total_cost_usd").Exists()
 	case noteType:
@@ -109,6 +109,11 @@ func isMessage(object jsonl.Value) bool {
 	return object.Get("session_id").IsString() && object.Get("uuid").IsString()
 }
 
+// IsInit reports whether a line is the one that begins a turn.
+func IsInit(line jsonl.Value) bool {
+	return line.Get("subtype").Is(Init) && line.Get("type").Is("system")
+}
+
 // Place is what a line says of where it belongs. Any of it may be empty.
 type Place struct {
 	Session, Directory string
@@ -117,7 +122,7 @@ type Place struct {
 // Peek says where a line belongs.
 func Peek(line jsonl.Value) Place {
 	place := Place{Session: entry.CleanID(source.Word(line.Get("session_id").Str()))}
-	if line.Get("subtype").Is("init") {
+	if IsInit(line) {
 		place.Directory = line.Get("cwd").Str()
 	}
 	return place

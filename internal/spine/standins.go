@@ -32,3 +32,27 @@ func (n *Node) isBlockLike(unfinished *Node) bool {
 	return len(n.Links.Spend) > 0 && n.Links.Spend[0].ID == unfinished.Links.Spend[0].ID &&
 		n.Class.Kind == unfinished.Class.Kind && n.Class.Subtype != entry.Unfinished
 }
+
+// matchLooseCalls makes a stand-in for a tool's call or result a copy of the real one, which has the same id.
+func (c *Conversation) matchLooseCalls() {
+	type side struct {
+		call    entry.Name
+		kind    entry.Kind
+		subtype string
+	}
+	var loose map[side]*Node
+	for _, n := range c.Nodes {
+		if n.Flags.Has(entry.Loose) && n.Links.Call != 0 && n.original == nil {
+			if loose == nil {
+				loose = map[side]*Node{}
+			}
+			loose[side{n.Links.Call, n.Class.Kind, n.Class.Subtype}] = n
+		}
+	}
+	for i := 0; i < len(c.Nodes) && len(loose) > 0; i++ {
+		n := c.Nodes[i]
+		if standIn := loose[side{n.Links.Call, n.Class.Kind, n.Class.Subtype}]; standIn != nil && !n.Flags.Has(entry.Loose|entry.Repeat) {
+			c.repeat(standIn, n)
+		}
+	}
+}
