@@ -11,6 +11,7 @@ import (
 	"quoth/internal/entry"
 	"quoth/internal/ingest"
 	"quoth/internal/render"
+	"quoth/internal/service"
 	"quoth/internal/upkeep"
 )
 
@@ -38,7 +39,7 @@ func newDoctor(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			checkup.LastSync = entry.Timestamp(lastSync)
+			checkup.LastSync, checkup.Service = entry.Timestamp(lastSync), service.Installed(a.env)
 			if a.json {
 				return render.JSON(a.out, checkup)
 			}
