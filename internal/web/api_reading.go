@@ -13,6 +13,7 @@ import (
 	"quoth/internal/history"
 	"quoth/internal/index"
 	"quoth/internal/redact"
+	"quoth/internal/render"
 	"quoth/internal/transcript"
 )
 
@@ -50,17 +51,31 @@ func (s *Server) apiConversation(ctx context.Context, c *call) (any, error) {
 	return found.JSON(), err
 }
 
-// parts reads which turn and segment are wanted. With neither, all are.
-func (c *call) parts() (turns, segments index.Range, err error) {
-	for name, into := range map[string]*index.Range{"turn": &turns, "segment": &segments} {
-		if into.First, err = number(c.Values, name, 0); err != nil {
-			return turns, segments, err
-		}
-		if into.Last = into.First; c.Get(name) != "" && into.First == 0 {
-			return turns, segments, badRequest("%s counts from 1.", name)
-		}
+// parts reads which turn and segment of a conversation are wanted. With neither, all are.
+func (s *Server) parts(ctx context.Context, c *call, conversation string) (turns, segments index.Range, err error) {
+	if c.Get("turn") == "" && c.Get("segment") == "" {
+		return turns, segments, nil
 	}
-	return turns, segments, nil
+	if turns.First, err = c.ordinal("turn"); err != nil {
+		return turns, segments, err
+	}
+	if segments.First, err = c.ordinal("segment"); err != nil {
+		return turns, segments, err
+	}
+	turns.Last, segments.Last = turns.First, segments.First
+	found, err := s.conversation(ctx, conversation)
+	if err == nil && (turns.First > found.Turns || segments.First > max(found.Segments, 1)) {
+		err = notFound("%s has %s and %s.", found.ID, render.Plural(found.Turns, "turn"), render.Plural(found.Segments, "segment"))
+	}
+	return turns, segments, err
+}
+
+func (c *call) ordinal(name string) (int, error) {
+	n, err := number(c.Values, name, 0)
+	if err == nil && n == 0 && c.Get(name) != "" {
+		err = badRequest("%s counts from 1.", name)
+	}
+	return n, err
 }
 
 func (s *Server) apiMessages(ctx context.Context, c *call) (_ any, err error) {
@@ -68,7 +83,7 @@ func (s *Server) apiMessages(ctx context.Context, c *call) (_ any, err error) {
 	if q.Filter, err = s.conversationFilter(ctx, c.Values); err != nil {
 		return nil, err
 	}
-	if q.Turns, q.Segments, err = c.parts(); err != nil {
+	if q.Turns, q.Segments, err = s.parts(ctx, c, q.Conversation); err != nil {
 		return nil, err
 	}
 	var copies, detail bool
@@ -142,7 +157,7 @@ func (s *Server) exportRequest(ctx context.Context, c *call) (request *transcrip
 	if request.Zone, err = s.zone(c.Values); err != nil {
 		return nil, nil, err
 	}
-	if request.Turns, request.Segments, err = c.parts(); err != nil {
+	if request.Turns, request.Segments, err = s.parts(ctx, c, c.ID); err != nil {
 		return nil, nil, err
 	}
 	request.Conversation, err = s.conversation(ctx, c.ID)

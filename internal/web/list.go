@@ -2,7 +2,6 @@ package web
 
 import (
 	"html/template"
-	"slices"
 	"strings"
 )
 
@@ -36,7 +35,7 @@ func (l *list) HTML() (template.HTML, error) {
 	for _, block := range blocks {
 		out.WriteString(string(block))
 	}
-	return template.HTML(out.String()), err //nolint:gosec // each block is HTML already
+	return template.HTML(out.String()), err // each block is HTML already
 }
 
 // readyList is a list whose blocks are cheap enough to make whether or not they changed.
@@ -63,7 +62,7 @@ func (l *readyList) add(id string, html template.HTML) {
 
 func wrapBlock(k key, html template.HTML) template.HTML {
 	opening := `<div data-block="` + template.HTMLEscapeString(k.ID) + `" data-version="` + template.HTMLEscapeString(k.Version) + `">`
-	return template.HTML(opening) + html + "</div>" //nolint:gosec // escaped above
+	return template.HTML(opening) + html + "</div>" // escaped above
 }
 
 // single is a list of one block, or of none when the template gives nothing.
@@ -86,11 +85,7 @@ type patch struct {
 	Reload bool                     `json:"reload,omitempty"`
 }
 
-// patchFrom is nil when the page is up to date.
 func (l *list) patchFrom(have []key) (*patch, error) {
-	if slices.Equal(have, l.Keys) {
-		return nil, nil //nolint:nilnil // nothing to send
-	}
 	held := map[key]bool{}
 	for _, k := range have {
 		held[k] = true

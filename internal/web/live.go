@@ -4,6 +4,7 @@ import (
 	"context"
 	"net/http"
 	"net/url"
+	"slices"
 	"time"
 
 	"github.com/coder/websocket"
@@ -136,8 +137,12 @@ func (c *connection) pushChanges(ctx context.Context, what change) error {
 		if err != nil {
 			return err
 		}
+		outgrown := l.More && c.watch.To == "" // the page thinks that it holds the end
+		if slices.Equal(c.watch.Have[l.Name], l.Keys) && !outgrown {
+			return nil
+		}
 		p, err := l.patchFrom(c.watch.Have[l.Name])
-		if p == nil || err != nil {
+		if err != nil {
 			return err
 		}
 		c.watch.Have[l.Name] = l.Keys

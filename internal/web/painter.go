@@ -120,5 +120,5 @@ func (p *painter) list(ctx context.Context, name string, w window) *list {
 func rendered(write func(*strings.Builder) error) (template.HTML, error) {
 	var out strings.Builder
 	err := write(&out)
-	return template.HTML(out.String()), err //nolint:gosec // a template escaped it
+	return template.HTML(out.String()), err // a template escaped it
 }

@@ -31,7 +31,7 @@ func (b *Block) Version() string {
 	var version entry.Name
 	for _, e := range b.Entries {
 		version = version.With(uint64(entry.NameOf(e.Label(), e.Thread, e.CopyOf))).With(uint64(e.Flags)).
-			With(uint64(e.Row)).With(uint64(e.Pair)).With(uint64(e.Chars)) //nolint:gosec // only hashed
+			With(uint64(e.Row)).With(uint64(e.Pair)).With(uint64(e.Chars)) // only hashed
 	}
 	return strconv.FormatUint(uint64(version), 36)
 }

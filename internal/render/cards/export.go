@@ -58,7 +58,7 @@ func writeExportHead(w io.Writer, doc *Document) error {
 	sum := sha256.Sum256([]byte(css))
 	return templates().ExecuteTemplate(w, "export-start", map[string]any{
 		"Document": doc,
-		"Style":    template.CSS(css), //nolint:gosec // our own stylesheet
+		"Style":    template.CSS(css), // our own stylesheet
 		"Policy": "default-src 'none'; img-src data:; base-uri 'none'; form-action 'none'; style-src 'sha256-" +
 			base64.StdEncoding.EncodeToString(sum[:]) + "'",
 	})

@@ -27,9 +27,9 @@ func (r *Renderer) showMedia(c *card, s *subject) {
 	case !ok:
 		c.Note = "An attachment that is not shown: " + cmp.Or(media.Type, "unknown type") + ", " + render.Size(len(data)) + "."
 	case r.Standalone:
-		c.Image = template.URL("data:" + contentType + ";base64," + base64.StdEncoding.EncodeToString(data)) //nolint:gosec // a checked bitmap
+		c.Image = template.URL("data:" + contentType + ";base64," + base64.StdEncoding.EncodeToString(data)) // a checked bitmap
 	default:
-		c.Image = template.URL(Permalink(s.ID) + "/image") //nolint:gosec // our own address
+		c.Image = template.URL(Permalink(s.ID) + "/image") // our own address
 	}
 	c.addOutput(s.Text, shownOfOutput)
 }

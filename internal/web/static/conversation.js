@@ -39,7 +39,8 @@ export function startConversation(live) {
     following &&= scrollY >= lastY;
     entries.keepPlace(apply);
     if (list === entries.list) {
-      entries.edges.after.hidden = !patch.more;
+      // A reader who follows stays at the open end, and is sent the rest once the start is trimmed.
+      entries.edges.after.hidden = following || !patch.more;
       if (last !== list.lastElementChild) announceNews(latest, following);
       outline.refreshSoon();
     }

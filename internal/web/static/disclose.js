@@ -5,7 +5,8 @@ export function startDisclosure() {
   document.addEventListener("toggle", (event) => fill(event.target).catch(report), true);
 
   onClick("[data-continue]", async (button) => {
-    const { elements } = await load(button.dataset.continue ?? "");
+    button.toggleAttribute("disabled", true);
+    const { elements } = await load(button.dataset.continue ?? "").finally(() => button.removeAttribute("disabled"));
     button.replaceWith(...elements);
     elements.find((element) => element.matches(".card"))?.focus({ preventScroll: true });
   });

@@ -54,7 +54,7 @@ func (w *lineWriter) span(class, text string) {
 }
 
 func (w *lineWriter) endLine() {
-	w.lines = append(w.lines, Line{HTML: template.HTML(w.current.String())}) //nolint:gosec // span escaped it
+	w.lines = append(w.lines, Line{HTML: template.HTML(w.current.String())}) // span escaped it
 	w.current.Reset()
 }
 
@@ -85,5 +85,5 @@ func Join(lines []Line) template.HTML {
 		}
 		out.WriteString(">" + string(line.HTML) + "\n</span>")
 	}
-	return template.HTML(out.String()) //nolint:gosec // every line is already escaped
+	return template.HTML(out.String()) // every line is already escaped
 }

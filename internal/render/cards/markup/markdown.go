@@ -39,9 +39,9 @@ func Markdown(text string) template.HTML {
 	var out strings.Builder
 	source := []byte(text)
 	if len(text) > longestMarkdown || markdownRenderer().Render(&out, source, markdownParser().Parse(source)) != nil {
-		return template.HTML(literal(text)) //nolint:gosec // literal escapes
+		return template.HTML(literal(text)) // literal escapes
 	}
-	return template.HTML(out.String()) //nolint:gosec // the renderer escapes, and inert covers the rest
+	return template.HTML(out.String()) // the renderer escapes, and inert covers the rest
 }
 
 func literal(text string) string { return `<p class="literal">` + escape(text) + "</p>\n" }
