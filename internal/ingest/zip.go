@@ -48,6 +48,7 @@ func expandZip(ctx context.Context, r *run, f found) bool {
 	}
 	if err != nil && (f.given || !errors.Is(err, errNoLogs)) {
 		r.unread(f.path, fmt.Errorf("%w; nothing was taken from it", err))
+		r.note(func(report *Report) { report.Ignored++ })
 	}
 	return true
 }

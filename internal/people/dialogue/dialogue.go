@@ -125,8 +125,10 @@ func (d *Dialogue) choose(plan *people.Plan, several bool) (people.Answer, error
 	if several {
 		options = append(options, fmt.Sprintf("[%d] one by one", len(options)+1))
 	}
+	for _, option := range options {
+		d.say(render.Cyan, 2, "%s", option)
+	}
 	for {
-		d.say(render.Cyan, 2, "%s", strings.Join(options, " · "))
 		typed, err := d.read(">")
 		switch number, _ := strconv.Atoi(typed); {
 		case err != nil, several && number == len(options):

@@ -58,7 +58,7 @@ func read(t *testing.T, describe func(*entry.Entry) string, exports ...files) (l
 }
 
 func whoSaidWhat(e *entry.Entry) string {
-	return fmt.Sprintf("%s %s %s: %s", e.Part, e.Subtype, e.Label(), e.Text)
+	return fmt.Sprintf("%s %s %s: %s", e.Part, e.Subtype, strings.TrimSuffix(e.Label(), " [shared]"), e.Text)
 }
 
 func idAndText(e *entry.Entry) string { return e.ID + " " + e.Text }
