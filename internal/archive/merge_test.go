@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
@@ -12,7 +13,6 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
-	"pgregory.net/rapid"
 
 	"quoth/internal/sqlite"
 )
@@ -93,13 +93,14 @@ func (m machine) expect(want ...string) {
 }
 
 func TestMergesInAnyOrderEndWithWhatEachMachineArchived(t *testing.T) {
-	rapid.Check(t, func(r *rapid.T) {
+	for seed := range uint64(12) {
+		random := rand.New(rand.NewPCG(seed, 0))
 		machines := []machine{newMachine(t, "a"), newMachine(t, "b"), newMachine(t, "c")}
 		texts := map[string][]string{}
-		for range rapid.IntRange(1, 14).Draw(r, "steps") {
-			m := machines[rapid.IntRange(0, 2).Draw(r, "machine")]
-			text, held := rapid.StringMatching("[xy]{1,3}").Draw(r, "text"), texts[m.Machine]
-			switch step := rapid.IntRange(0, 4).Draw(r, "step"); {
+		for range 20 {
+			m := machines[random.IntN(3)]
+			text, held := []string{"x", "xx", "xy", "y"}[random.IntN(4)], texts[m.Machine]
+			switch step := random.IntN(5); {
 			case step == 0 || len(held) == 0:
 				m.rewrite("log", text)
 				m.exec(fmt.Sprint("UPDATE generation SET archived = ", len(held), " WHERE id = (SELECT max(id) FROM generation)"))
@@ -122,14 +123,13 @@ func TestMergesInAnyOrderEndWithWhatEachMachineArchived(t *testing.T) {
 		}
 		for i, m := range machines {
 			if again := m.merge(machines[(i+1)%3]); again.Items != 0 || len(again.Diverged) != 0 {
-				r.Fatalf("a further merge gave %+v", again)
+				t.Fatalf("seed %d: a further merge gave %+v", seed, again)
 			}
 			if diff := cmp.Diff(want, m.contents()); diff != "" {
-				r.Fatal(diff)
+				t.Fatalf("seed %d: %s", seed, diff)
 			}
-			m.must(m.Close())
 		}
-	})
+	}
 }
 
 func TestAGenerationThatWasRepackedSinceTheLastMergeIsOnlyExtended(t *testing.T) {

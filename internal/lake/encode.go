@@ -42,10 +42,11 @@ func newEncoder(t table, s settings, codec *zstd.Codec) *encoder {
 	return &encoder{table: t, settings: s, writer: parquet.NewWriter(io.Discard, options...), values: make([][]parquet.Value, len(t.columns))}
 }
 
-func (e *encoder) encode(to io.Writer, conn *sqlite.Conn, conversations []string) error {
+func (e *encoder) encode(to io.Writer, conn *sqlite.Conn, conversations []string, maskers map[string]*redact.Redactor) error {
 	e.writer.Reset(to)
 	e.inGroup = 0
 	for _, conversation := range conversations {
+		e.masker = maskers[conversation]
 		if err := conn.With(e.query(e.settings.Text), func(rows *sqlite.Row) error { return e.addRows(rows, conversation) }); err != nil {
 			return err
 		}
@@ -64,9 +65,6 @@ func (e *encoder) addRows(rows *sqlite.Row, conversation string) error {
 			}
 		}
 	}
-	if e.settings.Text {
-		e.learnSecrets(rows)
-	}
 	for rows.Step() {
 		for i, c := range e.columns {
 			value, defined := parquet.Value{}, 0
@@ -84,17 +82,26 @@ func (e *encoder) addRows(rows *sqlite.Row, conversation string) error {
 	return rows.Err()
 }
 
-// learnSecrets reads a conversation's words once, so that a secret is also masked before the place that gives it away.
-func (e *encoder) learnSecrets(rows *sqlite.Row) {
-	e.masker = redact.New("")
-	for i, c := range e.columns {
-		if c.kind == words {
-			for rows.Step() {
-				e.masker.Text(rows.ColumnText(i))
-			}
-			_ = rows.Reset() // the second reading meets the same error
+// learnSecrets reads each conversation's words once, so that a secret is masked in every table, and before the
+// place that gives it away.
+func learnSecrets(conn *sqlite.Conn, conversations []string, withText bool) (map[string]*redact.Redactor, error) {
+	maskers := map[string]*redact.Redactor{}
+	if !withText {
+		return maskers, nil
+	}
+	for _, conversation := range conversations {
+		masker := redact.New("")
+		maskers[conversation] = masker
+		err := conn.Query("SELECT text FROM entry WHERE conversation = (SELECT id FROM conversation WHERE key = ?) AND text <> ''",
+			[]any{conversation}, func(row *sqlite.Row) error {
+				masker.Text(row.ColumnText(0))
+				return nil
+			})
+		if err != nil {
+			return nil, err
 		}
 	}
+	return maskers, nil
 }
 
 func (e *encoder) value(row *sqlite.Row, i int, kind columnType) parquet.Value {
@@ -102,7 +109,7 @@ func (e *encoder) value(row *sqlite.Row, i int, kind columnType) parquet.Value {
 	case name, id:
 		return e.text(row.ColumnRawText(i))
 	case words:
-		return e.text([]byte(e.masker.Text(row.ColumnText(i))))
+		return e.text([]byte(e.mask(row.ColumnText(i))))
 	case integer:
 		return parquet.Int64Value(row.ColumnInt64(i))
 	case number:
@@ -113,6 +120,15 @@ func (e *encoder) value(row *sqlite.Row, i int, kind columnType) parquet.Value {
 		t, _ := time.Parse(time.RFC3339, row.ColumnText(i)) // the views write nothing else
 		return parquet.Int64Value(t.UnixMilli())
 	}
+}
+
+// mask treats a short line as a title, since a conversation's row in entity_unified has its title for text.
+func (e *encoder) mask(text string) string {
+	const longestTitle = 120
+	if utf8.RuneCountInString(text) <= longestTitle {
+		return e.masker.Title(text)
+	}
+	return e.masker.Text(text)
 }
 
 // text copies a string. DuckDB refuses a whole file for one that is not UTF-8.

@@ -154,10 +154,14 @@ func (u *update) stageParts(ctx context.Context) (changed bool, err error) {
 	return workers > 0, group.Wait()
 }
 
-func (u *update) stagePart(conn *sqlite.Conn, p *part, encoders []*encoder) (err error) {
-	files := map[string]file{}
+func (u *update) stagePart(conn *sqlite.Conn, p *part, encoders []*encoder) error {
+	conversations, files := p.conversations(), map[string]file{}
+	maskers, err := learnSecrets(conn, conversations, u.manifest.Settings.Text)
+	if err != nil {
+		return err
+	}
 	for _, e := range encoders {
-		files[e.name], err = u.stage(u.pathOf(e.name, p), p.Files[e.name], func(w io.Writer) error { return e.encode(w, conn, p.conversations()) })
+		files[e.name], err = u.stage(u.pathOf(e.name, p), p.Files[e.name], func(w io.Writer) error { return e.encode(w, conn, conversations, maskers) })
 		if err != nil {
 			return err
 		}

@@ -121,6 +121,9 @@ func (w writer) expectLevel() {
 	for _, table := range tables() {
 		columns := w.Rows("SELECT name FROM pragma_table_info('" + table.name + "')")
 		want := w.Rows("SELECT * FROM " + table.name)
+		for i := range want {
+			want[i] = strings.ReplaceAll(want[i], "n3ap-and-spr1ng", "[REDACTED]") // the examples' one secret
+		}
 		slices.Sort(want)
 		if diff := cmp.Diff(want, w.read(table.name, columns...)); diff != "" || len(want) == 0 {
 			w.t.Errorf("%s (-view +lake):\n%s", table.name, diff)
@@ -190,7 +193,7 @@ func TestOnlyWhatChangedIsWritten(t *testing.T) {
 
 func TestALongSecretIsMaskedInATitleThatCutsIt(t *testing.T) {
 	w := newWriter(t, t.TempDir())
-	w.say(strings.Repeat("word ", 18) + "ghp_" + strings.Repeat("Zq7x", 9))
+	w.say(strings.Repeat("word ", 18) + "postgres://app:Zq7xZq7xZq7xZq7xZq7x@db.example/app")
 	w.write(Options{Text: true})
 	if all := strings.Join(append(w.read("conversations", "title"), w.read("entity_unified", "text")...), "\n"); strings.Contains(all, "Zq7x") {
 		t.Errorf("the lake holds:\n%s", all)

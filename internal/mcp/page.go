@@ -89,6 +89,9 @@ func (c *call) mask(v reflect.Value) {
 		c.mask(v.Elem())
 	case reflect.Struct:
 		for i := range v.NumField() {
+			if name := v.Type().Field(i).Name; name == "Title" || name == "Channel" {
+				c.maskTitle(reflect.Indirect(v.Field(i)))
+			}
 			c.mask(v.Field(i))
 		}
 	case reflect.Slice:
@@ -96,6 +99,13 @@ func (c *call) mask(v reflect.Value) {
 			c.mask(v.Index(i))
 		}
 	default: // it holds no text
+	}
+}
+
+// maskTitle is for a line that the index has cut already. A quote's channel can be a conversation's title.
+func (c *call) maskTitle(v reflect.Value) {
+	if v.Kind() == reflect.String && v.CanSet() {
+		v.SetString(c.masker.Title(v.String()))
 	}
 }
 
