@@ -24,7 +24,7 @@ const (
 type encoder struct {
 	table
 	settings settings
-	writer   *parquet.Writer
+	writer   *parquet.GenericWriter[any]
 	masker   *redact.Redactor
 
 	values  [][]parquet.Value // by column
@@ -39,7 +39,7 @@ func newEncoder(t table, s settings, codec *zstd.Codec) *encoder {
 			options = append(options, parquet.SkipPageBounds(c.name)) // or the longest texts are stored again, uncompressed
 		}
 	}
-	return &encoder{table: t, settings: s, writer: parquet.NewWriter(io.Discard, options...), values: make([][]parquet.Value, len(t.columns))}
+	return &encoder{table: t, settings: s, writer: parquet.NewGenericWriter[any](io.Discard, options...), values: make([][]parquet.Value, len(t.columns))}
 }
 
 func (e *encoder) encode(to io.Writer, conn *sqlite.Conn, conversations []string, maskers map[string]*redact.Redactor) error {

@@ -157,7 +157,7 @@ func TestOtherProjectsAreOutOfSight(t *testing.T) {
 	everything, c := connect(t, Options{All: true}), connect(t, Options{Project: ferry})
 	foreign := everything.ask("own_words", `{"project":"tides"}`).Results[0].ID
 	for tool, arguments := range map[string]string{
-		"search": `{"query":"e","regex":true,"authors":["human","person"]}`, "who_said": `{"text":"high water"}`, "own_words": `{}`,
+		"search": `{"query":"e","regex":true,"authors":["human","person"]}`, "who_said": `{"text":"high water"}`, "own_words": `{"limit":100}`,
 		"usage": `{"by":"conversation"}`, "list_conversations": `{}`, "people": `{}`, "quotes": `{}`,
 	} {
 		isForeign := func(raw string) bool { return strings.Contains(raw, "db5b5fab") || strings.Contains(raw, "HARBOUR") }
