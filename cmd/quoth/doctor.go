@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -147,7 +148,7 @@ func (p *checkupPage) section(style render.Style, heading string, lines []string
 			fmt.Fprintf(p.w, "  and %s more; --all lists them\n", render.Count(len(lines)-i))
 			break
 		}
-		fmt.Fprintln(p.w, "  "+render.Line(line))
+		fmt.Fprintln(p.w, "  "+strings.ReplaceAll(render.Safe(line), "\n", " "))
 	}
 	fmt.Fprintln(p.w)
 }

@@ -1,6 +1,8 @@
 package index
 
 import (
+	"slices"
+
 	"quoth/internal/spine"
 	"quoth/internal/sqlite"
 )
@@ -140,13 +142,13 @@ func (c *change) linkFamily(id int64) error {
 // addAnchors stores the anchors of new rows, and makes relatives of the conversations that share one.
 func (c *change) addAnchors(g *growth) error {
 	const afterByteOrderMark = 3
-	anchors := map[spine.Anchor]bool{}
+	var anchors []spine.Anchor
 	for _, row := range g.rows {
-		row.Anchors(row.offset <= afterByteOrderMark, func(anchor spine.Anchor) { anchors[anchor] = true })
+		row.Anchors(row.offset <= afterByteOrderMark, func(anchor spine.Anchor) { anchors = append(anchors, anchor) })
 	}
+	anchors = slices.Compact(anchors) // the lines of one reply
 	relatives := map[int64]bool{}
-	for anchor := range anchors {
-		// One earlier holder is enough to join a family, but forgetting it must not part the others.
+	for _, anchor := range anchors {
 		err := c.conn.Query("SELECT conversation FROM anchor WHERE name = ? AND conversation <> ? AND NOT (passive AND ?)",
 			[]any{int64(anchor.Name), g.id, anchor.Passive}, func(row *sqlite.Row) error {
 				relatives[row.ColumnInt64(0)] = true
@@ -168,7 +170,7 @@ func (c *change) addAnchors(g *growth) error {
 	}
 	return c.conn.Many("INSERT INTO anchor VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET passive = passive AND excluded.passive",
 		func(b *sqlite.Binder) {
-			for anchor := range anchors {
+			for _, anchor := range anchors {
 				b.Ints(int64(anchor.Name), g.id, flag(anchor.Passive))
 				b.Run()
 			}

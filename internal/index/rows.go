@@ -41,20 +41,19 @@ func (c *change) bindPlacement(b *sqlite.Binder, p *placement) {
 }
 
 func (c *change) insertRows(updates []*Update) error {
+	var rows []*newRow
+	for _, u := range updates {
+		rows = append(rows, u.rows...)
+	}
 	var links []byte
-	return c.conn.Many(`INSERT INTO entry (`+placementColumns+`, id, conversation, source, start, length, chars, native, path, refs, text, links)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, func(b *sqlite.Binder) {
-		for _, u := range updates {
-			for _, row := range u.rows {
-				p := placementOf(&row.Node)
-				links = appendLinks(links[:0], &row.Links, c.dict.wordID)
-				c.bindPlacement(b, &p)
-				b.Ints(row.Row, row.conversation, u.Generation.ID, row.offset, row.length, int64(row.chars))
-				b.TextsOrNull(row.Native, row.path, row.refs, row.text)
-				b.Blob(links)
-				b.Run()
-			}
-		}
+	const columns = placementColumns + ", id, conversation, source, start, length, chars, native, path, refs, text, links"
+	return c.conn.InsertAll("entry", columns, len(rows), func(b *sqlite.Binder, i int) {
+		row := rows[i]
+		links = appendLinks(links[:0], &row.Links, c.dict.wordID)
+		c.bindPlacement(b, new(placementOf(&row.Node)))
+		b.Ints(row.Row, row.conversation, row.source, row.offset, row.length, int64(row.chars))
+		b.TextsOrNull(row.Native, row.path, row.refs, row.text)
+		b.Blob(links)
 	})
 }
 

@@ -34,7 +34,7 @@ func (c *change) summarise(l *linking, turns []storedTurn) error {
 	}
 	about, machine, err := c.aboutOf(l.id)
 	if err == nil && about.Title == "" {
-		about.Title, err = c.conn.Text("SELECT substr(text, 1, 2000) FROM entry WHERE id = ?", sum.prompt)
+		about.Title, err = c.openingWords(turns[0].prompt, sum.prompt)
 	}
 	if err != nil {
 		return err
@@ -45,6 +45,16 @@ func (c *change) summarise(l *linking, turns []storedTurn) error {
 		source.ProjectOf(about.Directory), about.Directory, about.Branch, about.Version, about.Run, machine, titleFrom(about.Title),
 		sum.started, sum.ended, len(turns), segments, sum.entries, sum.messages, sum.humanPrompts, sum.callerPrompts,
 		last.Seq+1, c.revision, l.ownStart, l.id)
+}
+
+// openingWords is the best prompt, unless the first is a command that says enough by itself.
+func (c *change) openingWords(first, best int64) (string, error) {
+	const start, enoughWords = "SELECT substr(text, 1, 2000) FROM entry WHERE id = ?", 4
+	text, err := c.conn.Text(start, first)
+	if err != nil || first == best || strings.HasPrefix(text, "/") && len(strings.Fields(text)) >= enoughWords {
+		return text, err
+	}
+	return c.conn.Text(start, best)
 }
 
 // aboutOf joins what a conversation's files say of it. The first main file has the say, but for the title,

@@ -29,11 +29,11 @@ type Update struct {
 // newRow is an entry on its way in.
 type newRow struct {
 	spine.Node
-	session          string
-	offset, length   int64
-	chars            int
-	path, refs, text string
-	conversation     int64
+	session              string
+	offset, length       int64
+	chars                int
+	path, refs, text     string
+	conversation, source int64
 }
 
 type newBlock struct {
@@ -83,8 +83,8 @@ type Builder struct {
 
 type openBlock struct {
 	newBlock
-	set  terms.Set
-	size int
+	set      terms.Set
+	size     int
 	timeless bool
 }
 

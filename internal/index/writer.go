@@ -155,7 +155,7 @@ func (c *change) receive(u *Update) error {
 			holdings[row.session] = h
 		}
 		c.lastRow++
-		row.Row, row.File, row.conversation = c.lastRow, file, h.id
+		row.Row, row.File, row.conversation, row.source = c.lastRow, file, h.id, g.ID
 		h.add(row)
 		if u.Provisional >= 0 && row.offset >= u.Provisional || row.Flags.Has(entry.Draft) {
 			if provisional[1] = row.Row; provisional[0] == 0 {

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"quoth/internal/archive"
+	"quoth/internal/entry"
 	"quoth/internal/index"
 )
 
@@ -45,6 +46,7 @@ type worker struct {
 	batch   batch
 	builder index.Builder
 	buffer  []byte
+	entries []entry.Entry // memory for each file in turn
 }
 
 func (r *run) batchLimit() int64 { return cmp.Or(r.batchSize, defaultBatchSize) }

@@ -55,6 +55,7 @@ func (w *worker) startReading(g *archive.Generation, id identification) (*readin
 	if r.scanner, err = source.NewScanner(id.source, id.file, id.claim, before.State); err != nil {
 		return nil, fmt.Errorf("%w: %w", index.ErrInconsistent, err)
 	}
+	r.scanner.Reuse(w.entries)
 	return r, r.readArchived(archived)
 }
 
@@ -126,6 +127,7 @@ func (r *reading) write(data []byte) {
 
 func (r *reading) collect(provisional bool) {
 	entries := r.scanner.Take()
+	r.entries = entries
 	if len(r.forgotten) > 0 {
 		entries = slices.DeleteFunc(entries, func(e entry.Entry) bool { return r.forgotten.Has(entry.ConversationID(r.origin, e.Session)) })
 	}

@@ -45,6 +45,9 @@ func NewScanner(src Source, file File, claim Claim, state []byte) (*Scanner, err
 	return s, nil
 }
 
+// Reuse has the scanner keep its entries in the memory that another's Take returned.
+func (s *Scanner) Reuse(entries []entry.Entry) { s.out.Entries = entries[:0] }
+
 // Detailed makes the scanner ask for each entry's Detail.
 func (s *Scanner) Detailed() *Scanner {
 	s.record.Detailed = true

@@ -1,6 +1,10 @@
 package sqlite
 
-import "github.com/ncruces/go-sqlite3"
+import (
+	"strings"
+
+	"github.com/ncruces/go-sqlite3"
+)
 
 // Binder runs one statement many times without boxing its arguments. After a failure it does nothing more.
 type Binder struct {
@@ -16,6 +20,31 @@ func (c *Conn) Many(sql string, use func(*Binder)) error {
 		use(&binder)
 		return binder.err
 	})
+}
+
+// InsertAll inserts some number of rows, whose values bind gives by position. It puts many in each statement,
+// which saves opening the table for each.
+func (c *Conn) InsertAll(table, columns string, rows int, bind func(b *Binder, row int)) error {
+	values := "(?" + strings.Repeat(", ?", strings.Count(columns, ",")) + ")"
+	next := 0
+	for _, atOnce := range [...]int{32, 1} {
+		if rows-next < atOnce {
+			continue
+		}
+		// OR FAIL needs no journal for the statement. The caller's transaction is undone anyway.
+		err := c.Many("INSERT OR FAIL INTO "+table+" ("+columns+") VALUES "+values+strings.Repeat(", "+values, atOnce-1), func(b *Binder) {
+			for ; rows-next >= atOnce; next += atOnce {
+				for row := next; row < next+atOnce; row++ {
+					bind(b, row)
+				}
+				b.Run()
+			}
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (b *Binder) note(err error) {

@@ -67,6 +67,18 @@ func each(text string, visit func(t term, full bool)) {
 				continue
 			}
 		}
+		// Most words are letters alone, which need no decoding and no cut at a digit.
+		t, end := term(0), i
+		for ; end < len(text) && (text[end]|0x20)-'a' < 26; end++ {
+			t |= term(text[end]|0x20) << (8 * uint(end-i))
+		}
+		if end == len(text) || text[end] < utf8.RuneSelf && text[end]-'0' > 9 {
+			if end-i >= shortest {
+				visit(t, end-i >= longest)
+			}
+			i = end
+			continue
+		}
 		var w word
 		if i = w.read(text, i); w.length >= shortest {
 			visit(w.term, w.length >= w.limit)
