@@ -16,8 +16,7 @@ const allColumns = "models from over input cache_write cache_write_1h cache_read
 
 // parseRates reads a price file. Its header may name the columns in any order, and leave out optional ones.
 func parseRates(text string) (map[string][]rate, error) {
-	reader := csv.NewReader(strings.NewReader(strings.TrimPrefix(text, "\ufeff")))
-	reader.Comment, reader.TrimLeadingSpace = '#', true
+	reader := newReader(text)
 	rates := map[string][]rate{}
 	var header []string
 	for {
@@ -27,8 +26,11 @@ func parseRates(text string) (map[string][]rate, error) {
 			return rates, sortRates(rates)
 		case err != nil:
 			return nil, err
+		case strings.TrimSpace(strings.Join(cells, "")) == "":
 		case header == nil:
 			header, err = cells, checkHeader(cells)
+		case len(cells) != len(header):
+			err = fmt.Errorf("there are %d cells, but the first line names %d columns", len(cells), len(header))
 		default:
 			err = (&row{header: header, cells: cells}).addTo(rates)
 		}
@@ -39,10 +41,24 @@ func parseRates(text string) (map[string][]rate, error) {
 	}
 }
 
+// newReader takes the line ends and separators that spreadsheets write.
+func newReader(text string) *csv.Reader {
+	text = strings.ReplaceAll(strings.ReplaceAll(strings.TrimPrefix(text, "\ufeff"), "\r\n", "\n"), "\r", "\n")
+	reader := csv.NewReader(strings.NewReader(text))
+	for line := range strings.Lines(text) {
+		if at := strings.IndexAny(line, ",;\t"); at >= 0 && line[0] != '#' {
+			reader.Comma = rune(line[at])
+			break
+		}
+	}
+	reader.Comment, reader.FieldsPerRecord, reader.TrimLeadingSpace = '#', -1, reader.Comma != '\t'
+	return reader
+}
+
 func checkHeader(header []string) error {
 	known := strings.Fields(allColumns)
 	for i := range header {
-		if header[i] = strings.TrimSpace(header[i]); !slices.Contains(known, header[i]) {
+		if header[i] = strings.ToLower(strings.TrimSpace(header[i])); header[i] != "" && !slices.Contains(known, header[i]) {
 			return fmt.Errorf("%q is not a column: the first line should name some of %s", header[i], strings.Join(known, ", "))
 		}
 	}

@@ -103,6 +103,15 @@ func TestOwnPricesExtendAndOverride(t *testing.T) {
 		})
 }
 
+func TestPricesAsSpreadsheetsWriteThem(t *testing.T) {
+	for _, file := range []string{
+		"MODELS;From;Input;Output;\rx;;2;4;\r;;;;\r",
+		"# mine, all mine\nmodels\tfrom\tinput\toutput\n  \nx\t\t2\t4\n",
+	} {
+		checkCosts(t, file, []priceCase{{file, "x", "", entry.Tokens{Input: 1, Output: 1}, 0, 6000}})
+	}
+}
+
 func TestBadPriceFilesAreExplained(t *testing.T) {
 	for file, want := range map[string]string{
 		"model,input,output\n":                     `line 1: "model" is not a column`,
@@ -110,7 +119,7 @@ func TestBadPriceFilesAreExplained(t *testing.T) {
 		"models,input,output\nx,-3,4\n":            `line 2: input is "-3"`,
 		"models,input,output\nx,3,0.0000001\n":     "at most six decimals",
 		"models,input\nx,3\n":                      "needs models, input and output",
-		"models,input,output\nx,3\n":               "line 2: wrong number of fields",
+		"models,input,output\nx,3\n":               "line 2: there are 2 cells",
 		"models,input,output,from\nx,3,4,March\n":  "should be a date",
 		"models,input,output,over\nx,3,4,200K\n":   "should be a number of tokens",
 		"models,input,output,over\nx,3,4,200000\n": "but none below",
