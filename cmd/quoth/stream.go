@@ -9,7 +9,6 @@ import (
 
 	"quoth/internal/entry"
 	"quoth/internal/render"
-	"quoth/internal/source/agentsdk"
 	"quoth/internal/stream"
 )
 
@@ -103,7 +102,7 @@ func (a *app) watchLive(verbose bool) *stream.Watcher {
 	return &stream.Watcher{
 		OnTyping: func(block *entry.Entry, piece string) { _ = typist.Type(block, piece) },
 		OnEntry: func(e *entry.Entry) {
-			begins := e.Subtype == agentsdk.Init && !begun[e.Session]
+			begins := e.Subtype == entry.Init && !begun[e.Session]
 			if begins {
 				begun[e.Session] = true
 			}

@@ -62,6 +62,8 @@ const (
 	CompactBoundary = "compact_boundary"
 	MicroBoundary   = "microcompact_boundary"
 	CompactSummary  = "compact_summary"
+	Init            = "init"       // how a stream begins a turn
+	Result          = "result"     // and how it ends one
 	Unfinished      = "unfinished" // a block known only from the pieces in which it was typed
 	Damaged         = "damaged"
 	Oversized       = "oversized"

@@ -56,6 +56,7 @@ func (s *Server) announce(ctx context.Context, seen int64) int64 {
 	for i := range changed {
 		ids[i] = changed[i].ID
 	}
+	s.showTyping(ctx, changed)
 	s.Changed(ids...)
 	return now
 }

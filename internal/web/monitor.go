@@ -77,9 +77,9 @@ func (s *Server) watchMonitor(ctx context.Context, w *watch, what change, push f
 	}
 	for _, c := range m.active {
 		lists := []func(context.Context, index.Conversation) (*list, error){m.preview}
-		if typing := s.previews.get(c.ID) != ""; w.revisions[c.ID] != c.Revision {
+		if typing := s.previews.get(c.ID) != ""; w.revisions[c.ID] != c.Revision || typing != (len(w.Have["preview:"+c.ID]) > 0) {
 			lists = append(lists, m.feed, m.heading)
-		} else if what&timePassed != 0 || typing != (len(w.Have["preview:"+c.ID]) > 0) {
+		} else if what&timePassed != 0 {
 			lists = append(lists, m.heading)
 		}
 		for _, part := range lists {

@@ -37,7 +37,7 @@ func (r *reader) scan(ctx context.Context, order index.Order, condition string, 
 	}
 	q.Where.And(condition, seq)
 	return r.History.Index.Entries(ctx, q, func(e *entry.Entry) error {
-		if !r.view.Shows(e) {
+		if !r.view.Shows(e) || r.isPreviewed(e) {
 			return nil
 		}
 		return visit(e)

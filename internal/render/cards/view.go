@@ -67,7 +67,7 @@ type View struct {
 	Verbose bool
 	// Only limits the verbose view to these categories, and to what gives a conversation its structure.
 	Only []Category
-	// Alerts adds to the chat what needs a person's attention: errors, and questions put to them.
+	// Alerts adds to the chat what needs a person's attention: errors, questions put to them, and a run's start and end.
 	Alerts bool
 }
 
@@ -84,7 +84,7 @@ func (v View) Shows(e *entry.Entry) bool {
 
 func isAlert(e *entry.Entry) bool {
 	asks := e.ToolClass == entry.QuestionTool || e.ToolClass == entry.PlanTool && e.Kind == entry.ToolUse
-	return (e.Kind == entry.Error || asks) && !e.Flags.Has(entry.Repeat|entry.Abandoned)
+	return (e.Kind == entry.Error || asks || e.Subtype == entry.Init || e.Subtype == entry.Result) && !e.Flags.Has(entry.Repeat|entry.Abandoned)
 }
 
 // Starts reports whether a shown entry begins a block whatever its neighbours are, so that a window can be cut before it.

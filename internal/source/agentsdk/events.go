@@ -62,7 +62,7 @@ func otherEvent(lineType string) (event, bool) {
 
 func (l line) readSystem() {
 	switch subtype := l.Get("subtype").Str(); subtype {
-	case Init:
+	case "init":
 		l.readInit()
 	case "api_retry":
 		l.readRetry()
@@ -125,7 +125,7 @@ func (l line) readInit() {
 	l.endTurn()
 	model, _, _ := strings.Cut(l.Get("model").Str(), "[")
 	l.Model = orElse(source.Word(model), l.Model)
-	e := l.add(source.Event(entry.System, Init, source.ByField("an event of the stream")), "")
+	e := l.add(source.Event(entry.System, entry.Init, source.ByField("an event of the stream")), "")
 	if e.Flags |= entry.Redundant; e.Detail == nil {
 		return
 	}

@@ -131,7 +131,7 @@ func wantShown(t *testing.T, h sourcetest.History, want ...string) {
 	t.Helper()
 	var got []string
 	for _, e := range h.Entries {
-		if e.IsCopy() || e.Flags.Has(entry.Redundant) || e.Subtype == agentsdk.Result {
+		if e.IsCopy() || e.Flags.Has(entry.Redundant) || e.Subtype == entry.Result {
 			continue
 		}
 		line := e.Label() + ": " + e.Text

@@ -12,12 +12,6 @@ import (
 	"quoth/internal/source/claudecode"
 )
 
-// The subtypes of the entries that begin and end a turn of a stream.
-const (
-	Init   = "init"
-	Result = "result"
-)
-
 func (l line) readResult() {
 	l.endTurn()
 	failed := l.Get("is_error").Bool() || strings.HasPrefix(l.Get("subtype").Str(), "error")
@@ -25,9 +19,9 @@ func (l line) readResult() {
 	l.addAnswer(failed, spend)
 
 	why := source.ByField("type is result")
-	class := source.Event(entry.System, Result, why)
+	class := source.Event(entry.System, entry.Result, why)
 	if failed {
-		class = source.Failure(Result, why)
+		class = source.Failure(entry.Result, why)
 	}
 	e := l.add(class, strings.TrimSpace(source.Flatten(l.Get("errors"))+"\n"+source.Flatten(l.Get("structured_output"))))
 	if e.Links.Spend = spend; failed {

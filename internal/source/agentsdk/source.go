@@ -111,7 +111,7 @@ func isMessage(object jsonl.Value) bool {
 
 // IsInit reports whether a line is the one that begins a turn.
 func IsInit(line jsonl.Value) bool {
-	return line.Get("subtype").Is(Init) && line.Get("type").Is("system")
+	return line.Get("subtype").Is("init") && line.Get("type").Is("system")
 }
 
 // Place is what a line says of where it belongs. Any of it may be empty.
