@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -67,6 +68,9 @@ func addRecordingFlags(cmd *cobra.Command, a *app, options *stream.Options) {
 func (a *app) warnAsQuoth(message string) { a.warn("quoth: %s", message) }
 
 func (a *app) startRecording(options stream.Options) *stream.Recorder {
+	if a.env.Getenv("GOGC") == "" {
+		debug.SetGCPercent(75) // there may be a recorder for each of many agents, for hours
+	}
 	if options.Warn = a.warnAsQuoth; options.Watcher == nil {
 		options.Watcher = &stream.Watcher{OnProblem: a.warnAsQuoth}
 	}
