@@ -83,7 +83,7 @@ func TestBadRequestsAreExplained(t *testing.T) {
 		says   string
 	}{
 		{"/nowhere", 404, "nothing at /nowhere"},
-		{"/static/none.js", 404, "no file"},
+		{"/static/1/none.js", 404, "no file"},
 		{"/c/nothing", 404, "nothing"},
 		{"/c/d", 400, "could be"},
 		{seats + "?view=tidy", 400, "chat or verbose"},

@@ -1,48 +1,61 @@
 package web
 
 import (
-	"bytes"
 	"embed"
 	"io/fs"
 	"net/http"
 	"path"
 	"strconv"
 	"sync"
-	"time"
 
 	"quoth/internal/entry"
 	"quoth/internal/render/cards"
 )
 
+var _ = addFeature(feature{routes: map[string]handler{"GET /static/{version}/{name}": (*Server).serveAsset}})
+
 //go:embed static all:templates
 var embedded embed.FS
 
-// stylesheet is the cards' own, followed by every sheet in static.
-var stylesheet = sync.OnceValue(func() []byte {
-	css := []byte(cards.Stylesheet())
-	names, _ := fs.Glob(embedded, "static/*.css") // the pattern is valid
+// assetSet is the files that pages load. Their folder is named by their content, so browsers may keep them for good.
+type assetSet struct {
+	Folder  string
+	Scripts []string
+	files   map[string]string
+}
+
+// assets joins the cards' stylesheet and every sheet in static into quoth.css.
+var assets = sync.OnceValue(func() *assetSet {
+	set := &assetSet{files: map[string]string{"quoth.css": cards.Stylesheet()}}
+	everything := set.files["quoth.css"]
+	names, _ := fs.Glob(embedded, "static/*") // the pattern is valid
 	for _, name := range names {
-		part, _ := embedded.ReadFile(name) // just listed
-		css = append(css, part...)
+		content, _ := embedded.ReadFile(name) // just listed
+		switch name = path.Base(name); path.Ext(name) {
+		case ".css":
+			name = "quoth.css"
+		case ".js":
+			set.Scripts = append(set.Scripts, name)
+		}
+		set.files[name] += string(content)
+		everything += string(content)
 	}
-	return css
+	set.Folder = "/static/" + fingerprint(everything)
+	return set
 })
 
 func (*Server) serveAsset(w http.ResponseWriter, r *http.Request) error {
 	name := r.PathValue("name")
-	content, err := embedded.ReadFile("static/" + name)
-	if name == "quoth.css" {
-		content, err = stylesheet(), nil
-	}
-	if err != nil {
+	content, found := assets().files[name]
+	if !found {
 		return notFound("There is no file %q.", name)
+	}
+	if path.Dir(r.URL.Path) == assets().Folder {
+		w.Header().Set("Cache-Control", "max-age=31536000, immutable")
 	}
 	// Not left to the system's table of types, which on Windows can call a script plain text.
 	types := map[string]string{".css": "text/css; charset=utf-8", ".js": "text/javascript; charset=utf-8", ".svg": "image/svg+xml"}
-	w.Header().Set("Content-Type", types[path.Ext(name)])
-	w.Header().Set("Cache-Control", "no-cache")
-	w.Header().Set("ETag", strconv.Quote(fingerprint(string(content))))
-	http.ServeContent(w, r, name, time.Time{}, bytes.NewReader(content))
+	send(w, http.StatusOK, types[path.Ext(name)], content)
 	return nil
 }
 

@@ -6,11 +6,8 @@ import (
 	"math"
 	"net/http"
 	"net/url"
-	"slices"
 	"time"
 
-	"quoth/internal/entry"
-	"quoth/internal/history"
 	"quoth/internal/index"
 	"quoth/internal/render"
 	"quoth/internal/render/cards"
@@ -111,56 +108,6 @@ func (s *Server) resumeCommand(c index.Conversation) string {
 	return render.ShellCommand("cd", c.Directory) + " && " + render.ShellCommand(words...)
 }
 
-// opening is the first window of a page.
-type opening struct {
-	window
-	start, target string
-}
-
-// open finds the window that an address asks for: at an entry, near one, or at either end. It widens the
-// view if that is what it takes to show the entry.
-func (r *reader) open(ctx context.Context, query url.Values) (o opening, err error) {
-	switch id := cmp.Or(query.Get("at"), query.Get("near")); id {
-	case "", "start":
-		o.window, err = r.from(ctx, 0, math.MaxInt, blocksAhead)
-	case "end":
-		o.start = id
-		o.window, err = r.before(ctx, math.MaxInt, blocksAhead)
-	default:
-		e, err := r.place(ctx, id)
-		if err != nil {
-			return o, err
-		}
-		if query.Get("at") != "" {
-			return r.openAt(ctx, e)
-		}
-		o.window, err = r.around(ctx, e.Seq, blocksBehind, blocksAhead)
-		o.start = "end"
-		if at := slices.IndexFunc(o.blocks, func(b cards.Block) bool { return b.Entries[len(b.Entries)-1].Seq >= e.Seq }); at >= 0 {
-			o.start = o.blocks[at].First().ID
-		}
-		return o, err
-	}
-	return o, err
-}
-
-func (r *reader) openAt(ctx context.Context, e *entry.Entry) (o opening, err error) {
-	if !r.view.Shows(e) {
-		r.view = cards.View{Verbose: true}
-	}
-	o.start, o.target = e.ID, e.ID
-	o.window, err = r.around(ctx, e.Seq, blocksBehind, blocksAhead)
-	if err != nil || slices.ContainsFunc(o.blocks, func(b cards.Block) bool { return b.Holds(e.ID) }) {
-		return o, err
-	}
-	// An answer is shown with its call, which may be far away.
-	call, err := r.History.EntryByRow(ctx, e.Pair, history.Listed)
-	if err == nil {
-		o.window, err = r.around(ctx, call.Seq, blocksBehind, blocksAhead)
-	}
-	return o, err
-}
-
 // sendWindow sends the blocks before one, or from one on.
 func (s *Server) sendWindow(w http.ResponseWriter, r *http.Request) error {
 	ctx, query := r.Context(), r.URL.Query()
@@ -174,9 +121,9 @@ func (s *Server) sendWindow(w http.ResponseWriter, r *http.Request) error {
 	}
 	var found window
 	if query.Get("before") != "" {
-		found, err = reader.before(ctx, seq, blocksAhead)
+		found, err = reader.before(ctx, seq, blocksPerScroll)
 	} else {
-		found, err = reader.from(ctx, seq, math.MaxInt, blocksAhead)
+		found, err = reader.from(ctx, seq, math.MaxInt, blocksPerScroll)
 	}
 	if err != nil {
 		return err

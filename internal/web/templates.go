@@ -16,8 +16,6 @@ import (
 	"quoth/internal/transcript"
 )
 
-var _ = addFeature(feature{routes: map[string]handler{"GET /static/{name}": (*Server).serveAsset}})
-
 // sharedOnly stands for a page, where only a shared template is wanted.
 const sharedOnly = "_layout"
 

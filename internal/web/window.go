@@ -13,9 +13,10 @@ import (
 
 // How many blocks, not counting folds, are sent at once.
 const (
-	blocksBehind = 15
-	blocksAhead  = 50
-	mostWatched  = 600
+	blocksBehind    = 4 // the first window is small, so that it shows soon
+	blocksAhead     = 20
+	blocksPerScroll = 30
+	mostWatched     = 600
 )
 
 // window is a stretch of a conversation as a view shows it, without the text that lies in the archive.

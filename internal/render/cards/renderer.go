@@ -77,11 +77,11 @@ func (r *Renderer) OpenFold(w io.Writer, b *Block, content template.HTML) error 
 
 func (r *Renderer) blockData(b *Block) *blockData {
 	data := &blockData{ID: b.First().ID, Version: b.Version(), Turn: b.First().TurnNumber, Class: "by-" + string(b.First().Author)}
+	if b.Folded {
+		data.Class, data.Fold = "folds", r.fold(b)
+	}
 	if b.First().Thread != entry.MainThread {
 		data.Class += " nested"
-	}
-	if b.Folded {
-		data.Fold = r.fold(b)
 	}
 	if !b.Folded || r.Standalone {
 		data.Cards = r.cards(b)

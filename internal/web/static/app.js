@@ -1,6 +1,6 @@
 // The pages work as plain HTML. These modules add live updates, windows of entries and the keyboard.
 import { startControls } from "./controls.js";
-import { startConversation } from "./conversation.js";
+import { Conversation } from "./conversation.js";
 import { startDisclosure } from "./disclose.js";
 import { startKeys } from "./keys.js";
 import { Live } from "./live.js";
@@ -10,6 +10,6 @@ const live = new Live(document.body.dataset.topic ?? "");
 startControls();
 startDisclosure();
 startKeys();
-if (live.topic === "conversation") startConversation(live);
+if (live.topic === "conversation") new Conversation(live);
 if (live.topic === "monitor") startMonitor(live);
 live.connect();

@@ -3,71 +3,124 @@ import { markHits } from "./highlight.js";
 import { Outline } from "./outline.js";
 import { EntryWindow } from "./window.js";
 
-/** @param {import("./live.js").Live} live */
-export function startConversation(live) {
-  const entries = new EntryWindow(() => live.watch());
-  const outline = new Outline();
-  const latest = need(".latest");
-  const { conversation, start, address } = entries.list.dataset;
-  const root = document.documentElement;
-  const atEnd = () => entries.edges.after.hidden && root.scrollHeight - scrollY - innerHeight < 40;
-  const topBlock = () => firstInView(childrenOf(entries.list));
+const root = document.documentElement;
 
-  history.replaceState(null, "", address);
-  showStart(start ?? "");
+export class Conversation {
+  #live;
+  #entries = new EntryWindow(() => this.#live.watch());
+  #outline = new Outline();
+  #latest = need(".latest");
+  /** Following is the reader's choice, so only their own scrolling ends it, never the page's growth. */
+  #following = false;
+  #lastY = 0;
 
-  // Following is the reader's choice, so only their scrolling ends it, never the page's growth.
-  let following = atEnd();
-  let lastY = scrollY;
-  const settle = () => {
-    following = atEnd() || (following && scrollY >= lastY);
-    lastY = scrollY;
-    latest.hidden = following;
-    if (following) latest.classList.remove("news");
-    outline.mark((following && scrollY > 0 ? find(":scope > :last-child", entries.list) : topBlock())?.dataset.turn);
-    return entries.fill();
-  };
-  addEventListener("scroll", settle, { passive: true });
-  addEventListener("click", () => {
-    following &&= !find(".entries summary:hover, .entries summary:focus");
-  });
-  settle();
+  /** @param {import("./live.js").Live} live */
+  constructor(live) {
+    const { conversation, start, address } = this.#entries.list.dataset;
+    this.#live = live;
+    live.range = () => ({ conversation, ...this.#entries.range() });
+    live.around = (list, patch, apply) => this.#patch(list, patch, apply);
 
-  live.range = () => ({ conversation, ...entries.range() });
-  live.around = (list, patch, apply) => {
+    history.replaceState(null, "", address);
+    showStart(start ?? "");
+    addEventListener("scroll", () => this.#settle(), { passive: true });
+    addEventListener("resize", () => this.#settle());
+    this.#settle();
+    this.#keepPlaceInAddress();
+    this.#handleLinks();
+  }
+
+  #topBlock() {
+    return firstInView(childrenOf(this.#entries.list));
+  }
+
+  /** The `near` parameter that leads back to where the reader is. */
+  #place() {
+    if (scrollY === 0) return "start";
+    return this.#following ? "end" : (this.#topBlock()?.dataset.block ?? "start");
+  }
+
+  #settle() {
+    const atEnd = this.#entries.edges.after.hidden === true && root.scrollHeight - scrollY - innerHeight < 40;
+    this.#following = atEnd || (this.#following && scrollY >= this.#lastY);
+    this.#lastY = scrollY;
+    this.#latest.hidden = this.#following;
+    if (this.#following) this.#latest.classList.remove("news");
+    const current = this.#following && scrollY > 0 ? childrenOf(this.#entries.list).at(-1) : this.#topBlock();
+    this.#outline.mark(current?.dataset.turn);
+    this.#entries.fill();
+  }
+
+  /**
+   * @param {HTMLElement} list
+   * @param {import("./live.js").Patch} patch
+   * @param {() => void} apply
+   */
+  #patch(list, patch, apply) {
+    const entries = this.#entries;
     const last = entries.list.lastElementChild;
-    following &&= scrollY >= lastY;
+    this.#following &&= scrollY >= this.#lastY;
     entries.keepPlace(apply);
+    if (this.#following) scrollTo(0, root.scrollHeight);
     if (list === entries.list) {
       // A reader who follows stays at the open end, and is sent the rest once the start is trimmed.
-      entries.edges.after.hidden = following || !patch.more;
-      if (last !== list.lastElementChild) announceNews(latest, following);
-      outline.refreshSoon();
+      entries.edges.after.hidden = this.#following || !patch.more;
+      if (last !== list.lastElementChild) this.#announceNews();
+      if (entries.trim("before") || patch.more) this.#live.watch();
+      this.#outline.refreshSoon();
     }
-    if (following) scrollTo(0, root.scrollHeight);
-    if (list === entries.list && (entries.trim("before") || patch.more)) live.watch();
-    lastY = scrollY;
-  };
+    this.#lastY = scrollY;
+  }
 
-  onClick(".latest", (_link, event) => {
-    if (!entries.edges.after.hidden) return;
-    event.preventDefault();
-    scrollTo(0, root.scrollHeight);
-  });
-  onClick("a[data-keep-place]", (link) => {
-    const url = new URL(/** @type {HTMLAnchorElement} */ (link).href);
-    if (scrollY > 0) url.searchParams.set("near", following ? "end" : (topBlock()?.dataset.block ?? ""));
-    link.setAttribute("href", url.href);
-  });
-  onClick(".turns [data-turn]", (link, event) => {
-    const block = find(`:scope > [data-turn="${link.dataset.turn}"]`, entries.list);
-    const startIsLoaded = block?.previousElementSibling || entries.edges.before.hidden;
-    if (!block || !startIsLoaded || event.ctrlKey || event.metaKey) return;
-    event.preventDefault();
-    history.replaceState(null, "", link.getAttribute("href"));
-    outline.closeDrawer();
-    scrollToTop(block);
-  });
+  #announceNews() {
+    this.#latest.classList.toggle("news", !this.#following);
+    this.#latest.hidden = this.#following;
+    const card = find(":scope > :last-child > .card", this.#entries.list);
+    if (card) need("#news").textContent = `New entry: ${card.getAttribute("aria-label")}`;
+  }
+
+  /** Only a window is loaded, so Back and Reload need the address to say which. */
+  #keepPlaceInAddress() {
+    let [known, timer] = [this.#place(), 0];
+    const note = () => {
+      if (known === this.#place()) return;
+      known = this.#place();
+      const url = new URL(location.href);
+      for (const name of ["at", "mark"]) url.searchParams.delete(name);
+      url.searchParams.set("near", known);
+      history.replaceState(null, "", url);
+    };
+    addEventListener("scroll", () => {
+      clearTimeout(timer);
+      timer = setTimeout(note, 400);
+    });
+  }
+
+  #handleLinks() {
+    const { list, edges } = this.#entries;
+    onClick(".entries summary", () => {
+      this.#following = false; // what was opened is being read
+    });
+    onClick(".latest", (_link, event) => {
+      if (!edges.after.hidden) return;
+      event.preventDefault();
+      scrollTo(0, root.scrollHeight);
+    });
+    onClick("a[data-keep-place]", (link) => {
+      const url = new URL(/** @type {HTMLAnchorElement} */ (link).href);
+      url.searchParams.set("near", this.#place());
+      link.setAttribute("href", url.href);
+    });
+    onClick(".turns [data-turn]", (link, event) => {
+      const block = find(`:scope > [data-turn="${link.dataset.turn}"]`, list);
+      const startIsLoaded = block?.previousElementSibling || edges.before.hidden;
+      if (!block || !startIsLoaded || event.ctrlKey || event.metaKey) return;
+      event.preventDefault();
+      this.#outline.closeDrawer();
+      scrollToTop(block);
+      find(".card, summary", block)?.focus({ preventScroll: true });
+    });
+  }
 }
 
 /** @param {HTMLElement} element */
@@ -81,25 +134,14 @@ function showStart(start) {
   const query = new URLSearchParams(location.search);
   const card = find(`.card[data-id="${CSS.escape(start)}"]`);
   const place = card ?? find(`[data-block="${CSS.escape(start)}"]`);
-  // A fresh window is not the one that the browser's remembered position belongs to.
-  if (start) history.scrollRestoration = "manual";
-  if (start === "end") scrollTo(0, document.documentElement.scrollHeight);
-  if (!place) return;
-  scrollToTop(place);
-  if (!card || !query.has("at")) return;
-  card.classList.add("target");
-  card.focus({ preventScroll: true });
-  scrollToTop(card, innerHeight / 6);
-  markHits(card, query.getAll("mark")).then((hit) => hit?.scrollIntoView({ block: "center" }), report);
-}
-
-/**
- * @param {HTMLElement} latest
- * @param {boolean} following
- */
-function announceNews(latest, following) {
-  latest.classList.toggle("news", !following);
-  latest.hidden = following;
-  const card = find(".entries > :last-child > .card");
-  if (card) need("#news").textContent = `New entry: ${card.getAttribute("aria-label")}`;
+  history.scrollRestoration = "manual"; // the browser's remembered position belongs to another window
+  if (start === "end") scrollTo(0, root.scrollHeight);
+  if (card && query.has("at")) {
+    card.classList.add("target");
+    card.focus({ preventScroll: true });
+    scrollToTop(card, innerHeight / 6);
+    markHits(card, query.getAll("mark")).then((hit) => hit?.scrollIntoView({ block: "center" }), report);
+  } else if (place) {
+    scrollToTop(place);
+  }
 }

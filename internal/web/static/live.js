@@ -1,6 +1,6 @@
 // The page tells the server what it holds, and the server pushes the difference whenever there is one.
 // A new connection starts the same way, so nothing is missed or repeated across a break.
-import { childrenOf, find, findAll, need, parse } from "./dom.js";
+import { childrenOf, find, findAll, need, parse, toast } from "./dom.js";
 
 /**
  * @typedef {object} Patch
@@ -42,6 +42,7 @@ export class Live {
     socket.onmessage = (message) => this.#receive(JSON.parse(message.data));
     socket.onclose = () => {
       showConnection("offline");
+      explainRefusal();
       setTimeout(() => this.connect(), this.#retry);
       this.#retry = Math.min(this.#retry * 2, slowestRetry);
     };
@@ -73,8 +74,16 @@ export class Live {
 /** @param {"live" | "offline"} state */
 function showConnection(state) {
   const indicator = need("#connection");
+  if (indicator.dataset.state === state) return;
   indicator.dataset.state = state;
   indicator.textContent = state === "live" ? "Live" : "Reconnecting";
+}
+
+/** A socket does not say why it failed. If the server has started again, it has a new token. */
+async function explainRefusal() {
+  const response = await fetch("/api/v1/status").catch(() => null);
+  if (response?.status === 401)
+    toast("quoth has restarted. Open the address that it printed, and this page will go on.");
 }
 
 /**
