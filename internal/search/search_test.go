@@ -101,7 +101,7 @@ func TestWhatWasSaidComesFirstAndThenTheNewest(t *testing.T) {
 func TestASideFileIsSearchedAndItsPreviewIsNoSecondHit(t *testing.T) {
 	s := NewSession(1)
 	s.Result(s.Call("Bash", nil), "<persisted-output>\nFull output saved to: /x/big.txt\nmedlar</persisted-output>")
-	h := synced(t, s.File(), File{s.Folder() + "/tool-results/big.txt", []byte("medlar\nmulberry")})
+	h := synced(t, s.File(), File{Path: s.Folder() + "/tool-results/big.txt", Content: []byte("medlar\nmulberry")})
 	for _, word := range []string{"medlar", "mulberry"} {
 		if got := snippets(t, h, Query{Texts: []string{word}, Filter: index.Filter{Tool: "Bash"}}); len(got) != 1 {
 			t.Errorf("%s: got %q, want one hit", word, got)

@@ -36,9 +36,9 @@ func TestForgettingLeavesNoTraceInTheDataFolder(t *testing.T) {
 	h.Update()
 	want := h.Everything()
 	secretFiles := []File{
-		{".claude/projects/-zyzzyva/" + secret.ID + ".jsonl", secret.Bytes()},
-		{".claude/projects/-zyzzyva/" + secret.ID + "/tool-results/a.txt", []byte("zyzzyva in a side file")},
-		{".claude/projects/-zyzzyva/sessions-index.json", []byte(`{"id":"` + secret.ID + `","firstPrompt":"zyzzyva"}`)},
+		{Path: ".claude/projects/-zyzzyva/" + secret.ID + ".jsonl", Content: secret.Bytes()},
+		{Path: ".claude/projects/-zyzzyva/" + secret.ID + "/tool-results/a.txt", Content: []byte("zyzzyva in a side file")},
+		{Path: ".claude/projects/-zyzzyva/sessions-index.json", Content: []byte(`{"id":"` + secret.ID + `","firstPrompt":"zyzzyva"}`)},
 	}
 	for _, file := range secretFiles {
 		h.Write(file.Path, file.Content)
