@@ -60,6 +60,14 @@ func (c *change) linkGrowth(g *growth) (*linking, error) {
 	for _, row := range g.rows {
 		l.Nodes = append(l.Nodes, &row.Node)
 	}
+	if l.From.Seq > 0 && l.NeedsSpentBefore() {
+		if s.family != 0 { // the total may include a relative's
+			return nil, c.postpone(g, s)
+		}
+		if err := c.loadSpentBefore(l); err != nil {
+			return nil, err
+		}
+	}
 	spine.Link(&l.Conversation)
 	return l, nil
 }

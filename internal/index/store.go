@@ -17,12 +17,11 @@ func (c *change) store(l *linking) error {
 	if err := c.updateRows(l.stored); err != nil {
 		return err
 	}
-	for _, statement := range []string{
-		"DELETE FROM call WHERE conversation = ?1 AND seq >= ?2 AND ?3 IS NOT NULL",
-		"DELETE FROM segment WHERE conversation = ?1 AND seq >= ?2 AND ?3 IS NOT NULL",
-		"DELETE FROM turn WHERE conversation = ?1 AND number >= ?3",
-	} {
-		if err := c.conn.Exec(statement, l.id, l.From.Seq, l.From.Turn); err != nil {
+	for _, part := range []struct {
+		rows string
+		from int
+	}{{"call WHERE seq", l.From.Seq}, {"segment WHERE seq", l.From.Seq}, {"turn WHERE number", l.From.Turn}} {
+		if err := c.conn.Exec("DELETE FROM "+part.rows+" >= ? AND conversation = ?", part.from, l.id); err != nil {
 			return err
 		}
 	}
@@ -96,6 +95,15 @@ func (c *change) storeCalls(l *linking) error {
 	})
 }
 
+const tokenColumns = "input, output, cache_read, cache_write, cache_write_1h, web_searches"
+
+func scanTokens(row *sqlite.Row, firstColumn int) (tokens entry.Tokens) {
+	for i, count := range countsOf(&tokens) {
+		*count = row.ColumnInt64(firstColumn + i)
+	}
+	return tokens
+}
+
 // Reprice works out every cost again if the prices are not those that were last used.
 func (w *Writer) Reprice() error {
 	fingerprint := w.pricer.Fingerprint()
@@ -103,12 +111,9 @@ func (w *Writer) Reprice() error {
 		return err
 	}
 	return w.change(func(c *change) error {
-		err := c.conn.Query(`SELECT conversation, seq, nth, time, model, flags,
-			input, output, cache_read, cache_write, cache_write_1h, web_searches FROM call`, nil, func(row *sqlite.Row) error {
+		err := c.conn.Query("SELECT conversation, seq, nth, time, model, flags, "+tokenColumns+" FROM call", nil, func(row *sqlite.Row) error {
 			spend := entry.Spend{Model: c.dict.word(row.ColumnInt64(4)), Flags: entry.SpendFlags(row.ColumnInt64(5))}
-			for i, count := range countsOf(&spend.Tokens) {
-				*count = row.ColumnInt64(6 + i)
-			}
+			spend.Tokens = scanTokens(row, 6)
 			var cost any
 			if amount, priced := c.pricer.Cost(spend, entry.FromMillis(row.ColumnInt64(3))); priced {
 				cost = amount

@@ -130,6 +130,21 @@ func (c *change) growsAlone(id int64, s standing, p *probe) (bool, error) {
 	return s.ownStart != 0 && p.start > max(othersEnd, s.ownStart), err
 }
 
+// loadSpentBefore adds up the calls before a window that holds a running total. That total replaces any
+// earlier one, so what was counted from those is dropped.
+func (c *change) loadSpentBefore(l *linking) error {
+	args := []any{l.id, l.From.Seq, int64(entry.Aggregate)}
+	if err := c.conn.Exec("DELETE FROM call WHERE conversation = ? AND seq < ? AND flags & ?", args...); err != nil {
+		return err
+	}
+	l.SpentBefore = map[string]entry.Tokens{}
+	return c.conn.Query("SELECT model, "+tokenColumns+" FROM call WHERE conversation = ? AND seq < ?", args[:2], func(row *sqlite.Row) error {
+		model := c.dict.word(row.ColumnInt64(0))
+		l.SpentBefore[model] = l.SpentBefore[model].Plus(scanTokens(row, 1))
+		return nil
+	})
+}
+
 const (
 	turnColumns = `number, seq, segment, started, ended, entries, messages, human_prompts, caller_prompts,
 		prompt, prompt_rank, clean, entangled`

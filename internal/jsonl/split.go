@@ -2,6 +2,7 @@ package jsonl
 
 import (
 	"bytes"
+	"slices"
 
 	"github.com/cespare/xxhash/v2"
 )
@@ -128,6 +129,9 @@ func (s *Splitter) maxRecord() int {
 
 func (s *Splitter) hold(data []byte) {
 	if s.dropped == 0 && len(s.held)+len(data) <= s.maxRecord() {
+		if needed := len(s.held) + len(data); needed > cap(s.held) { // append would grow it in many small steps
+			s.held = slices.Grow(s.held, min(4*needed, s.maxRecord())-len(s.held))
+		}
 		s.held = append(s.held, data...)
 		return
 	}

@@ -1,6 +1,10 @@
 package spine
 
-import "quoth/internal/entry"
+import (
+	"slices"
+
+	"quoth/internal/entry"
+)
 
 // An append need not link a long conversation again. New nodes can change only the turns that share a name
 // with them, so linking starts at the last clean turn before the earliest of those.
@@ -28,7 +32,13 @@ func (n *Node) Names(visit func(entry.Name)) {
 
 // NeedsWhole reports whether a node can be linked only with all of its conversation.
 func (n *Node) NeedsWhole() bool {
-	return n.Flags.Has(entry.Loose|entry.HandsOff|entry.Inherited) || n.Links.Order != 0 || n.holdsTotals()
+	standsIn := n.Flags.Has(entry.Loose) && !n.Flags.Has(entry.HandsOff) // one that is handed off has an anchor
+	return standsIn || n.Links.Order != 0 || n.isResult()
+}
+
+// NeedsSpentBefore reports whether a conversation's end holds a running total, which covers its start too.
+func (c *Conversation) NeedsSpentBefore() bool {
+	return slices.ContainsFunc(c.Nodes, (*Node).holdsTotals)
 }
 
 func (n *Node) isEntangled() bool {

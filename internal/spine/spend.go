@@ -1,6 +1,7 @@
 package spine
 
 import (
+	"maps"
 	"slices"
 
 	"quoth/internal/entry"
@@ -84,6 +85,7 @@ func (c *Conversation) unlogged(family []*Conversation, calls map[entry.Name]*Ca
 	}
 	inherited := c.inheritedTotals(family, last.Links.Spend[0].ID)
 	known := byModel{}
+	maps.Copy(known, c.SpentBefore)
 	if inherited != nil {
 		for _, total := range inherited.Links.Spend {
 			known.add(total)

@@ -73,6 +73,8 @@ type Conversation struct {
 	Nodes []*Node
 	// From is where Nodes begin. It is zero for a whole conversation.
 	From Position
+	// SpentBefore is what the calls before From used, by model. See NeedsSpentBefore.
+	SpentBefore map[string]entry.Tokens
 
 	Turns    []Turn
 	Segments []Segment

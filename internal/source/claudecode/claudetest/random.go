@@ -185,7 +185,7 @@ func (g *Generator) afterTurn(s *Session) {
 	if g.oneIn(10) {
 		s.Note(Fields{"type": "ai-title", "aiTitle": g.Prose(2)})
 	}
-	if g.oneIn(25) {
+	if g.oneIn(8) {
 		s.CostState(10*len(s.Lines) + 7)
 	}
 	if g.oneIn(20) { // old history is written again
