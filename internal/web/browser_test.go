@@ -21,6 +21,9 @@ type tab struct {
 }
 
 func findChromium(t testing.TB) string {
+	if testing.Short() {
+		t.Skip("-short leaves out the browser tests")
+	}
 	for _, name := range []string{"chromium", "chromium-browser", "google-chrome"} {
 		if path, err := exec.LookPath(name); err == nil {
 			return path

@@ -2,7 +2,6 @@ package web
 
 import (
 	"context"
-	"runtime/debug"
 	"sync"
 	"time"
 
@@ -12,7 +11,7 @@ import (
 const (
 	// smallestShownSync spares pages a banner for each appended line.
 	smallestShownSync = 8 << 20
-	restBeforeTidying = 3 * time.Second
+	restBeforeTidying = 10 * time.Second
 )
 
 // keepCurrent syncs the sources until the context ends, and tells open pages.
@@ -68,6 +67,10 @@ type tidier struct {
 }
 
 func (s *Server) tidySoon() {
-	s.tidier.once.Do(func() { s.tidier.timer = time.AfterFunc(restBeforeTidying, debug.FreeOSMemory) })
+	s.tidier.once.Do(func() {
+		s.tidier.timer = time.AfterFunc(restBeforeTidying, func() {
+			_ = s.History.Rest() // it costs only memory if this fails
+		})
+	})
 	s.tidier.timer.Reset(restBeforeTidying)
 }

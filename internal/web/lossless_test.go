@@ -17,14 +17,16 @@ import (
 	"quoth/internal/index"
 )
 
+const corpusVariable = "QUOTH_TEST_CORPUS"
+
 func TestVerboseReachesEveryRecordOfTheExamples(t *testing.T) {
 	checkEveryRecordIsReached(newTestServer(t, examples.WriteHome, rareRecords().write))
 }
 
 func TestVerboseReachesEveryRecordOfACorpus(t *testing.T) {
-	corpus := os.Getenv("QUOTH_TEST_CORPUS")
+	corpus := os.Getenv(corpusVariable)
 	if corpus == "" {
-		t.Skip("set QUOTH_TEST_CORPUS to a folder laid out like .claude, to run this on real logs")
+		t.Skip("set " + corpusVariable + " to a folder laid out like .claude, to run this on real logs")
 	}
 	checkEveryRecordIsReached(newTestServer(t, func(home string) error {
 		return os.CopyFS(filepath.Join(home, ".claude"), os.DirFS(corpus))

@@ -20,6 +20,7 @@ type painter struct {
 	cards.Renderer
 	server *Server
 	loader *history.Loader
+	leaves map[string]string
 }
 
 // newPainter takes the id of an entry to show in full, if there is one.
@@ -33,11 +34,10 @@ func (s *Server) newPainter(ctx context.Context, view cards.View, whole string) 
 		return raw
 	}
 	p.Leaf = func(summary *entry.Entry) string {
-		leaf, err := s.History.Leaf(ctx, summary, summary.Detail.Leaf)
-		if err != nil {
-			return ""
+		if id := p.leaves[summary.Detail.Leaf]; id != "" {
+			return cards.Permalink(id)
 		}
-		return cards.Permalink(leaf.ID)
+		return ""
 	}
 	return p
 }
@@ -108,13 +108,29 @@ func (p *painter) list(ctx context.Context, name string, w window) *list {
 		l.Keys = append(l.Keys, key{w.blocks[i].First().ID, w.blocks[i].Version()})
 	}
 	l.render = func(positions []int) (blocks []template.HTML, err error) {
-		blocks = make([]template.HTML, len(positions))
+		blocks, err = make([]template.HTML, len(positions)), p.findLeaves(ctx, w, positions)
 		for i := 0; i < len(positions) && err == nil; i++ {
 			blocks[i], err = p.block(ctx, &w.blocks[positions[i]])
 		}
 		return blocks, err
 	}
 	return l
+}
+
+func (p *painter) findLeaves(ctx context.Context, w window, positions []int) (err error) {
+	var summaries []*entry.Entry
+	for _, at := range positions {
+		if e := w.blocks[at].First(); e.Kind == entry.Summary {
+			if err := p.loader.Load(ctx, e, history.WithDetail); err != nil {
+				return err
+			}
+			if e.Detail.Leaf != "" {
+				summaries = append(summaries, e)
+			}
+		}
+	}
+	p.leaves, err = p.server.History.Leaves(ctx, summaries)
+	return err
 }
 
 func rendered(write func(*strings.Builder) error) (template.HTML, error) {

@@ -4,7 +4,11 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"net/url"
+	"os"
+	"path/filepath"
+	"runtime"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -112,4 +116,36 @@ func reportSpread(b *testing.B, unit string, samples []float64) {
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(samples[len(samples)/2], "median-"+unit)
 	b.ReportMetric(samples[len(samples)*95/100], "p95-"+unit)
+}
+
+// BenchmarkIdle reports what a server with nothing to do uses, ten seconds to an iteration.
+func BenchmarkIdle(b *testing.B) {
+	corpus := os.Getenv(corpusVariable)
+	if corpus == "" || runtime.GOOS != "linux" {
+		b.Skip("needs Linux, and " + corpusVariable + " set to a folder laid out like .claude")
+	}
+	s := newTestServer(b, func(home string) error { return os.Symlink(corpus, filepath.Join(home, ".claude")) })
+	s.get("/")
+	time.Sleep(restBeforeTidying + 5*time.Second)
+	before, _ := ownUse(b)
+	for b.Loop() {
+		time.Sleep(10 * time.Second)
+	}
+	after, resident := ownUse(b)
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(100*(after-before)/b.Elapsed().Seconds(), "%core")
+	b.ReportMetric(resident/1e6, "MB")
+}
+
+// ownUse is this process's CPU time and resident memory.
+func ownUse(b *testing.B) (seconds, bytes float64) {
+	stat, err := os.ReadFile("/proc/self/stat")
+	must(b, err)
+	field := func(number int) float64 {
+		value, err := strconv.ParseFloat(strings.Fields(string(stat))[number-1], 64)
+		must(b, err)
+		return value
+	}
+	const userTicks, systemTicks, residentPages, ticksPerSecond = 14, 15, 24, 100
+	return (field(userTicks) + field(systemTicks)) / ticksPerSecond, field(residentPages) * float64(os.Getpagesize())
 }
