@@ -125,16 +125,3 @@ func (h *History) EntryByRow(ctx context.Context, row int64, depth Depth) (e ent
 	}
 	return e, h.NewLoader().Load(ctx, &e, depth)
 }
-
-// Leaf finds the message that a summary describes, given its Detail's Leaf. It is often in another
-// conversation of the same project, and often gone.
-func (h *History) Leaf(ctx context.Context, summary *entry.Entry, leaf string) (entry.Entry, error) {
-	for _, filter := range []index.Filter{{Conversation: summary.Conversation}, {Project: summary.Project, Origins: []string{summary.Origin}}} {
-		q := index.EntryQuery{Filter: filter, Limit: 1}
-		q.Where.And("e.native = ?", entry.CleanID(leaf))
-		if found, err := h.Entries(ctx, q, Listed); err != nil || len(found) > 0 {
-			return append(found, entry.Entry{})[0], err
-		}
-	}
-	return entry.Entry{}, notFound("the message that this summary describes is not in the archive")
-}
