@@ -5,11 +5,8 @@
 package terms
 
 import (
-	"math/bits"
 	"unicode"
 	"unicode/utf8"
-
-	"quoth/internal/ansi"
 )
 
 const (
@@ -66,18 +63,6 @@ func each(text string, visit func(t term, full bool)) {
 				i += size
 				continue
 			}
-		}
-		// Most words are letters alone, which need no decoding and no cut at a digit.
-		t, end := term(0), i
-		for ; end < len(text) && (text[end]|0x20)-'a' < 26; end++ {
-			t |= term(text[end]|0x20) << (8 * uint(end-i))
-		}
-		if end == len(text) || text[end] < utf8.RuneSelf && text[end]-'0' > 9 {
-			if end-i >= shortest {
-				visit(t, end-i >= longest)
-			}
-			i = end
-			continue
 		}
 		var w word
 		if i = w.read(text, i); w.length >= shortest {
@@ -140,56 +125,6 @@ func (t term) appendTo(out []byte) []byte {
 	for ; t != 0; t >>= 8 {
 		out = append(out, byte(t))
 	}
-	return out
-}
-
-// Set gathers the distinct terms of some texts.
-type Set struct {
-	slots []term // an open-addressed table, which is several times as fast as a map here
-	found []term
-}
-
-// Add adds a text's terms, with terminal escapes removed.
-func (s *Set) Add(text string) {
-	if s.slots == nil {
-		s.slots = make([]term, 1<<13)
-	}
-	each(ansi.Strip(text), func(t term, _ bool) {
-		if slot := s.slot(t); *slot == 0 {
-			*slot = t
-			if s.found = append(s.found, t); len(s.found) > len(s.slots)/2 {
-				s.grow()
-			}
-		}
-	})
-}
-
-func (s *Set) slot(t term) *term {
-	mask := len(s.slots) - 1
-	for i := int(uint64(t) * 0x9e3779b97f4a7c15 >> (64 - bits.Len(uint(mask)))); ; i = (i + 1) & mask {
-		if s.slots[i] == t || s.slots[i] == 0 {
-			return &s.slots[i]
-		}
-	}
-}
-
-func (s *Set) grow() {
-	s.slots = make([]term, 2*len(s.slots))
-	for _, t := range s.found {
-		*s.slot(t) = t
-	}
-}
-
-// Take returns the terms with spaces between them, and empties the set.
-func (s *Set) Take() []byte {
-	out := make([]byte, 0, len(s.found)*(longest-1)+1)
-	for _, t := range s.found {
-		out = append(t.appendTo(out), ' ')
-	}
-	if s.found = s.found[:0]; len(s.slots) > 1<<15 {
-		s.slots = nil
-	}
-	clear(s.slots)
 	return out
 }
 

@@ -1,0 +1,49 @@
+package terms
+
+import (
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"quoth/internal/ansi"
+)
+
+func termsOf(text string) []string {
+	var set Set
+	set.Add(text)
+	return slices.Sorted(strings.FieldsFuncSeq(string(set.Take()), func(r rune) bool { return r == ' ' }))
+}
+
+func TestTermsAreTheStartsOfWords(t *testing.T) {
+	for text, want := range map[string]string{
+		"An ERROR-401 in checkpoint_store":    "401 checkpoi error store",
+		"sha256sum 1234567 utf8 version2go":   "1234 sha2 utf8 version2",
+		"  12→Café naïveté \x1b[31mred\x1b[m": "café naïvet\xc3 red",
+		"東京都": "京都 東京 都",
+	} {
+		if got := strings.Join(termsOf(text), " "); got != want {
+			t.Errorf("%q has the terms %q, want %q", text, got, want)
+		}
+	}
+}
+
+func FuzzASetFindsWhatAQueryAsksFor(f *testing.F) {
+	pieces := []string{"a", "Zq", "word", "LONGERword", "7", "09", " ", " ", "_", "@", "[", "`", "{", "/", ":", "\x00", "é", "K", "→", "東", "\xff"}
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 300 {
+		var text strings.Builder
+		for range random.IntN(120) {
+			text.WriteString(pieces[random.IntN(len(pieces))])
+		}
+		f.Add(text.String())
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		var want []string
+		each(ansi.Strip(text), func(found term, _ bool) { want = append(want, string(found.appendTo(nil))) })
+		slices.Sort(want)
+		if got := termsOf(text); !slices.Equal(got, slices.Compact(want)) {
+			t.Errorf("%q has the terms %q, want %q", text, got, want)
+		}
+	})
+}
