@@ -54,7 +54,7 @@ var ErrNewer = errors.New("was written by a newer quoth; upgrade quoth to open i
 // Open opens the archive at a path, or makes one for the named machine.
 func Open(path, machine string) (*Archive, error) {
 	db, err := sqlite.Open(path, func(conn *sqlite.Conn) error {
-		return conn.Script("PRAGMA synchronous = FULL; PRAGMA journal_size_limit = 4000000; PRAGMA cache_size = -2000")
+		return conn.Script("PRAGMA synchronous = FULL; PRAGMA journal_size_limit = 32000000; PRAGMA cache_size = -2000")
 	})
 	if err != nil {
 		return nil, err

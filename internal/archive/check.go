@@ -45,7 +45,7 @@ func (a *Archive) Check(generation int64) (bad []Extent, err error) {
 			if end = extent.Start + extent.Length; extent.chunk == 0 {
 				continue
 			}
-			data, err := load(conn, extent)
+			data, err := load(conn, extent, nil)
 			if err != nil && !errors.Is(err, ErrDamaged) {
 				return err
 			}
@@ -70,7 +70,7 @@ func (a *Archive) Mend(extent Extent, source io.ReaderAt) (mended bool, err erro
 	}
 	chunk := Pack(fresh)
 	err = a.write(func(conn *sqlite.Conn) error {
-		if stored, _ := load(conn, extent); chunk.Sum != extent.Sum && !bytes.Equal(stored, fresh) {
+		if stored, _ := load(conn, extent, nil); chunk.Sum != extent.Sum && !bytes.Equal(stored, fresh) {
 			return nil
 		}
 		mended = true

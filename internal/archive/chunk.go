@@ -55,13 +55,18 @@ func PackAll(data []byte) []Chunk {
 	return chunks
 }
 
-// unpack decompresses a chunk, which checks the frame's own checksum.
-func unpack(packed []byte, length int64) ([]byte, error) {
+// slack after a chunk's bytes lets the decoder use its fast copies up to their end.
+const slack = 64
+
+// unpack decompresses a chunk, which checks the frame's own checksum. It uses the buffer if that is large enough.
+func unpack(packed []byte, length int64, buffer []byte) ([]byte, error) {
 	if length < 0 || length > ChunkSize {
 		return nil, fmt.Errorf("a chunk cannot hold %d bytes", length)
 	}
-	const slack = 64 // lets the decoder use its fast copies up to the end
-	data, err := decoder().DecodeAll(packed, make([]byte, 0, length+slack))
+	if int64(cap(buffer)) < length+slack {
+		buffer = make([]byte, length+slack)
+	}
+	data, err := decoder().DecodeAll(packed, buffer[:0])
 	if err == nil && int64(len(data)) != length {
 		err = fmt.Errorf("it holds %d bytes, not %d", len(data), length)
 	}
@@ -80,13 +85,20 @@ type cachedChunk struct {
 	data              []byte
 }
 
+func (c cachedChunk) from(generation, offset int64) []byte {
+	if at := offset - c.start; c.generation == generation && at >= 0 && at < int64(len(c.data)) {
+		return c.data[at:]
+	}
+	return nil
+}
+
 // from returns the cached bytes of a generation from an offset to the end of their chunk.
 func (c *chunkCache) from(generation, offset int64) []byte {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for _, slot := range c.slots {
-		if at := offset - slot.start; slot.generation == generation && at >= 0 && at < int64(len(slot.data)) {
-			return slot.data[at:]
+		if data := slot.from(generation, offset); data != nil {
+			return data
 		}
 	}
 	return nil

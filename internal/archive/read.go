@@ -48,10 +48,10 @@ func (e Extent) Holds(source io.ReaderAt, buffer []byte) (bool, error) {
 // ErrDamaged says that archived bytes fail their checksum.
 var ErrDamaged = errors.New("its archived copy is damaged; `quoth verify` mends it if the source still exists")
 
-func load(conn *sqlite.Conn, extent Extent) (data []byte, err error) {
+func load(conn *sqlite.Conn, extent Extent, buffer []byte) (data []byte, err error) {
 	problem := errors.New("it is missing")
 	err = conn.Query("SELECT zstd FROM chunk WHERE id = ?", []any{extent.chunk}, func(row *sqlite.Row) error {
-		data, problem = unpack(row.ColumnRawBlob(0), extent.Length)
+		data, problem = unpack(row.ColumnRawBlob(0), extent.Length, buffer)
 		return nil
 	})
 	if sqlite.IsDamage(err) {
@@ -68,8 +68,15 @@ func (a *Archive) from(generation, offset int64) ([]byte, error) {
 	if data := a.cache.from(generation, offset); data != nil {
 		return data, nil
 	}
-	var data []byte
-	err := a.read(func(conn *sqlite.Conn) error {
+	chunk, err := a.chunkAt(generation, offset, nil)
+	if err == nil {
+		a.cache.add(chunk)
+	}
+	return chunk.from(generation, offset), err
+}
+
+func (a *Archive) chunkAt(generation, offset int64, buffer []byte) (chunk cachedChunk, err error) {
+	err = a.read(func(conn *sqlite.Conn) error {
 		found, err := sqlite.Collect(conn, scanExtent,
 			"SELECT start, length, chunk, NULL FROM extent WHERE generation = ? AND start <= ? ORDER BY start DESC LIMIT 1", generation, offset)
 		if err != nil {
@@ -78,14 +85,43 @@ func (a *Archive) from(generation, offset int64) ([]byte, error) {
 		if len(found) == 0 || offset >= found[0].Start+found[0].Length {
 			return fmt.Errorf("%w (no chunk holds byte %d)", ErrDamaged, offset)
 		}
-		whole, err := load(conn, found[0])
+		whole, err := load(conn, found[0], buffer)
 		if err == nil {
-			a.cache.add(cachedChunk{generation, found[0].Start, whole})
-			data = whole[offset-found[0].Start:]
+			chunk = cachedChunk{generation, found[0].Start, whole}
 		}
 		return err
 	})
-	return data, err
+	return chunk, err
+}
+
+// Cursor reads many chunks once each. It unpacks them all into one buffer, since fresh memory costs nearly as
+// much as the unpacking does. It serves one goroutine.
+type Cursor struct {
+	archive *Archive
+	buffer  []byte
+	held    cachedChunk
+}
+
+// NewCursor returns a cursor.
+func (a *Archive) NewCursor() *Cursor {
+	return &Cursor{archive: a, buffer: make([]byte, ChunkSize+slack)}
+}
+
+// Bytes returns a stretch of a generation, which is good until the next call.
+func (c *Cursor) Bytes(generation, offset, length int64) (whole []byte, err error) {
+	for done := int64(0); done < length; done = int64(len(whole)) {
+		if c.held.from(generation, offset+done) == nil {
+			if c.held, err = c.archive.chunkAt(generation, offset+done, c.buffer); err != nil {
+				return nil, err
+			}
+		}
+		data := c.held.from(generation, offset+done)
+		if data = data[:min(length-done, int64(len(data)))]; int64(len(data)) == length {
+			return data, nil
+		}
+		whole = append(whole, data...)
+	}
+	return whole, nil
 }
 
 // Bytes returns a stretch of a generation. The result must not be changed.

@@ -52,7 +52,7 @@ func (s side) layOut(g Generation) (*laidOut, error) {
 
 // verified unpacks a chunk of a generation and checks it against its name.
 func (s side) verified(g *laidOut, extent Extent) ([]byte, error) {
-	data, err := load(s.conn, extent)
+	data, err := load(s.conn, extent, nil)
 	if errors.Is(err, ErrDamaged) || err == nil && sha256.Sum256(data) != extent.Sum {
 		return nil, fmt.Errorf("%w: the chunk at byte %d of %s fails its checksum", errUnsound, extent.Start, g.Locator)
 	}

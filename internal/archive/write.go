@@ -133,7 +133,7 @@ func repack(conn *sqlite.Conn, generation int64) error {
 	}
 	var joined []byte
 	for i := len(tail) - 1; i >= 0; i-- {
-		data, err := load(conn, tail[i])
+		data, err := load(conn, tail[i], nil)
 		if err != nil {
 			return nil //nolint:nilerr // damage is for verify to mend, and must not stop what is new from being kept
 		}

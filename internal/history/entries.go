@@ -12,6 +12,7 @@ import (
 	"quoth/internal/ingest"
 	"quoth/internal/jsonl"
 	"quoth/internal/source"
+	"quoth/internal/sqlite"
 )
 
 // Depth says how much of an entry to load.
@@ -48,8 +49,10 @@ func (h *History) Entries(ctx context.Context, q index.EntryQuery, depth Depth) 
 // Loader fetches from the archive what the index does not hold. It serves one goroutine, and is quickest
 // when neighbouring entries are asked for together.
 type Loader struct {
-	history *History
-	sources map[int64]*index.Source
+	findSource func(ctx context.Context, id int64) (index.Source, error)
+	plainBytes func(generation, offset, length int64) ([]byte, error)
+	history    *History
+	sources    map[int64]*index.Source
 
 	// The last record that was read again, and its entries.
 	record  entry.Location
@@ -64,7 +67,16 @@ type Loader struct {
 
 // NewLoader returns a loader.
 func (h *History) NewLoader() *Loader {
-	return &Loader{history: h, sources: map[int64]*index.Source{}}
+	return &Loader{history: h, sources: map[int64]*index.Source{}, findSource: h.Index.Source, plainBytes: h.Archive.Bytes}
+}
+
+// NewScanningLoader returns a loader for much of the archive, whose Bytes are good only until its next use.
+// It reads the index on the caller's connection.
+func (h *History) NewScanningLoader(conn *sqlite.Conn) *Loader {
+	l := h.NewLoader()
+	l.findSource = func(_ context.Context, id int64) (index.Source, error) { return index.SourceOn(conn, id) }
+	l.plainBytes = h.Archive.NewCursor().Bytes
+	return l
 }
 
 // Load fills in an entry's Text, and at WithDetail its Detail, which is then never nil. Where the archive is
@@ -137,7 +149,7 @@ func (l *Loader) Bytes(ctx context.Context, at entry.Location) ([]byte, error) {
 		return nil, err
 	}
 	if s.Encoding == source.Plain {
-		raw, err := l.history.Archive.Bytes(at.Archived, at.Offset, at.Length)
+		raw, err := l.plainBytes(at.Archived, at.Offset, at.Length)
 		return raw, aboutPath(at, err)
 	}
 	raw := make([]byte, at.Length)
@@ -155,7 +167,7 @@ func (l *Loader) source(ctx context.Context, at entry.Location) (*index.Source, 
 	if s := l.sources[at.Archived]; s != nil {
 		return s, nil
 	}
-	s, err := l.history.Index.Source(ctx, at.Archived)
+	s, err := l.findSource(ctx, at.Archived)
 	if err == nil {
 		l.sources[at.Archived] = &s
 	}

@@ -68,7 +68,7 @@ var errUnfit = errors.New("the index is outdated")
 
 func (x *Index) open() error {
 	db, err := sqlite.Open(x.path, func(conn *sqlite.Conn) error {
-		return conn.Script("PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 4000000; PRAGMA cache_size = -12000")
+		return conn.Script("PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 32000000; PRAGMA cache_size = -12000; PRAGMA wal_autocheckpoint = 3000")
 	})
 	if err != nil {
 		return err

@@ -78,20 +78,19 @@ func storedTurnOf(t *spine.Turn) storedTurn {
 
 func (c *change) storeCalls(l *linking) error {
 	slices.SortStableFunc(l.Calls, func(a, b spine.Call) int { return a.Node.Seq - b.Node.Seq })
-	return c.conn.Many("INSERT INTO call VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", func(b *sqlite.Binder) {
-		nth := 0
-		for i, call := range l.Calls {
-			n, t := call.Node, call.Tokens
-			if nth++; i == 0 || l.Calls[i-1].Node != n {
-				nth = 0
-			}
-			b.Ints(l.id, int64(n.Seq), int64(nth), n.Time, c.dict.wordID(call.Model), int64(call.Flags),
-				t.Input, t.Output, t.CacheRead, t.CacheWrite, t.CacheWrite1h, t.WebSearches)
-			b.IntOrNull(c.pricer.Cost(call.Spend, entry.FromMillis(n.Time)))
-			b.Ints(n.Row, int64(n.Turn), int64(n.Segment), c.dict.wordID(call.Branch))
-			b.TextsOrNull(storedThread(n.Thread))
-			b.Run()
+	const columns = "conversation, seq, nth, time, model, flags, " + tokenColumns + ", cost, entry, turn, segment, branch, thread"
+	nth := 0
+	return c.conn.InsertAll("call", columns, len(l.Calls), func(b *sqlite.Binder, i int) {
+		call := &l.Calls[i]
+		n, t := call.Node, call.Tokens
+		if nth++; i == 0 || l.Calls[i-1].Node != n {
+			nth = 0
 		}
+		b.Ints(l.id, int64(n.Seq), int64(nth), n.Time, c.dict.wordID(call.Model), int64(call.Flags),
+			t.Input, t.Output, t.CacheRead, t.CacheWrite, t.CacheWrite1h, t.WebSearches)
+		b.IntOrNull(c.pricer.Cost(call.Spend, entry.FromMillis(n.Time)))
+		b.Ints(n.Row, int64(n.Turn), int64(n.Segment), c.dict.wordID(call.Branch))
+		b.TextsOrNull(storedThread(n.Thread))
 	})
 }
 

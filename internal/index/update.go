@@ -69,10 +69,13 @@ func TierOf(c *entry.Class) Tier {
 }
 
 // A larger block has fewer terms for each byte, but more must be read to confirm a hit in it.
-const (
-	blockText = 256 << 10
-	blockSpan = archive.ChunkSize
-)
+const blockText = 256 << 10
+
+// chunks is the first and last chunk of the archive that hold a row, if its file was archived at once. The
+// rows of a block have the same ones, so that few need unpacking.
+func (r *newRow) chunks() [2]int64 {
+	return [2]int64{r.offset / archive.ChunkSize, (r.offset + r.length) / archive.ChunkSize}
+}
 
 // Builder turns entries into updates. It serves one goroutine.
 type Builder struct {
@@ -129,7 +132,7 @@ func (b *Builder) class(class *entry.Class) *entry.Class {
 func (b *Builder) addText(u *Update, row *newRow, text string) {
 	tier := TierOf(row.Class)
 	block := &b.open[tier]
-	if block.first != nil && (block.size >= blockText || row.offset/blockSpan != block.first.offset/blockSpan) {
+	if block.first != nil && (block.size >= blockText || row.chunks() != block.first.chunks()) {
 		block.close(u)
 	}
 	if block.first == nil {
@@ -157,6 +160,19 @@ func (o *openBlock) close(u *Update) {
 	}
 	u.blocks = append(u.blocks, o.newBlock)
 	o.newBlock = newBlock{}
+}
+
+// Memory estimates the bytes that an update takes.
+func (u *Update) Memory() int64 {
+	const perRow = 512
+	total := len(u.Source.State)
+	for _, row := range u.rows {
+		total += perRow + len(row.text)
+	}
+	for _, block := range u.blocks {
+		total += len(block.terms)
+	}
+	return int64(total)
 }
 
 // Entries counts the entries in an update.

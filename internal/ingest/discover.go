@@ -12,6 +12,7 @@ import (
 	"runtime"
 	"slices"
 	"sync"
+	"syscall"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -74,7 +75,7 @@ var errNothingThere = errors.New("it holds no files")
 func (r *run) discover(ctx context.Context) {
 	w := &walker{run: r}
 	w.dataDir, _ = resolve(filepath.Dir(r.Archive.Path()))
-	w.group.SetLimit(runtime.GOMAXPROCS(0))
+	w.group.SetLimit(8 * runtime.GOMAXPROCS(0)) // most folders are listed sooner than an idle core wakes
 	paths, given := r.Roots, false
 	if len(r.Paths) > 0 {
 		paths, given = r.Paths, !r.Hinted
@@ -155,7 +156,7 @@ func (w *walker) list(ctx context.Context, folder found) {
 }
 
 func readFolder(path string) ([]fs.FileInfo, error) {
-	folder, err := os.Open(path)
+	folder, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0) // saves Go four calls that set and clear it
 	if err != nil {
 		return nil, err
 	}

@@ -6,6 +6,7 @@ import (
 	"io"
 	"io/fs"
 	"path/filepath"
+	"runtime"
 	"time"
 
 	"quoth/internal/archive"
@@ -146,8 +147,10 @@ func (w *worker) copyIn(c *candidate, file io.ReaderAt, g *archive.Generation, i
 		}
 		growth.Chunks = append(growth.Chunks, archive.Pack(data))
 		w.done.Add(int64(len(data)))
+		runtime.Gosched() // lets the writers go first: the index has only one, and all else waits for it
 		if w.batch.size += int64(len(data)); reading != nil {
 			reading.write(data)
+			runtime.Gosched()
 		}
 		if w.batch.size >= 2*w.batchLimit() && end+int64(len(data)) < c.size {
 			w.batch.growths, growth = append(w.batch.growths, growth), archive.Growth{Generation: g}

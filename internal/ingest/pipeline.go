@@ -35,7 +35,9 @@ func (b *batch) add(other batch) {
 const (
 	defaultBatchSize = 8 << 20
 	batchesPerCommit = 3
-	mostWorkers      = 6 // more would only wait for the one writer
+	// backlogMemory is how much the index may be behind the archive, in the memory that its updates take.
+	backlogMemory = 40 << 20
+	mostWorkers   = 6 // more would only wait for the one writer
 )
 
 // worker compresses and reads. Only the writer touches the stores for writing.
@@ -122,38 +124,6 @@ func (w *worker) sendFrom(size int64) error {
 	case <-w.ctx.Done():
 		return w.ctx.Err()
 	}
-}
-
-func (r *run) commitAll(ctx context.Context, batches <-chan batch) error {
-	var pending batch
-	for more := true; more; {
-		var b batch
-		select {
-		case b, more = <-batches:
-		case <-ctx.Done():
-			return ctx.Err()
-		}
-		if pending.add(b); more && pending.size < batchesPerCommit*r.batchLimit() {
-			continue
-		}
-		if err := r.commit(pending, !more); err != nil {
-			return err
-		}
-		if pending = (batch{}); r.onCommit != nil {
-			r.onCommit()
-		}
-	}
-	return nil
-}
-
-func (r *run) commit(b batch, last bool) error {
-	if err := r.Archive.Commit(b.growths...); err != nil {
-		return err
-	}
-	if len(b.updates) == 0 {
-		return nil
-	}
-	return r.writer.Apply(b.updates, last)
 }
 
 // showProgress reports progress until the function that it returns is called.

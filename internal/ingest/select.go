@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"golang.org/x/sync/errgroup"
+
 	"quoth/internal/archive"
 	"quoth/internal/source"
 )
@@ -15,12 +17,19 @@ func (r *run) syncSources(ctx context.Context) error {
 	if r.IndexOnly {
 		return nil
 	}
+	// An idle sync is the walk and the files' stamps, so one is read during the other.
+	stamps := map[archive.Kind]map[string]string{}
+	var reading errgroup.Group
+	reading.Go(func() (err error) {
+		stamps[archive.File], err = r.Archive.Stamps(archive.File)
+		return err
+	})
 	r.discover(ctx)
-	if err := r.loadSkips(ctx); err != nil {
+	if err := errors.Join(reading.Wait(), r.loadSkips(ctx)); err != nil {
 		return err
 	}
 	r.report.Seen += len(r.candidates)
-	changed, err := r.changed()
+	changed, err := r.changed(stamps)
 	if err != nil {
 		return err
 	}
@@ -37,8 +46,7 @@ func (r *run) syncSources(ctx context.Context) error {
 	return r.saveSkips()
 }
 
-func (r *run) changed() ([]*candidate, error) {
-	stamps := map[archive.Kind]map[string]string{}
+func (r *run) changed(stamps map[archive.Kind]map[string]string) ([]*candidate, error) {
 	var changed []*candidate
 	for _, c := range r.candidates {
 		if stamps[c.kind] == nil {

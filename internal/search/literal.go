@@ -1,8 +1,6 @@
 package search
 
 import (
-	"encoding/binary"
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -66,19 +64,4 @@ func (l *literal) endFrom(text string, at int) int {
 		at += size
 	}
 	return at
-}
-
-// lowerASCII appends text with its letters in lower case, eight at a time. It changes some other bytes too, but
-// no digit, so the result is good only for finding letters and digits.
-func lowerASCII(out, text []byte) []byte {
-	const caseBits = 0x2020202020202020
-	out = slices.Grow(out, len(text))[:len(text)]
-	i := 0
-	for ; i+8 <= len(text); i += 8 {
-		binary.LittleEndian.PutUint64(out[i:], binary.LittleEndian.Uint64(text[i:])|caseBits)
-	}
-	for ; i < len(text); i++ {
-		out[i] = text[i] | 0x20
-	}
-	return out
 }

@@ -1,7 +1,6 @@
 package search
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -106,20 +105,6 @@ func (m *matcher) addNeedle(text string) {
 		longest := slices.MaxFunc(runs, func(a, b string) int { return cmp.Compare(len(a), len(b)) })
 		m.needles = append(m.needles, []byte(strings.ToLower(longest)))
 	}
-}
-
-// oddSpellings can hide a needle: JSON's escapes, a terminal's, and the letters whose other case is ASCII.
-var oddSpellings = [...]string{`\u00`, `\u01`, `\u21`, "\x1b", "\u009b", "\u0130", "\u0131", "\u017f", "\u212a"}
-
-// mightMatch rules out most records from their raw bytes, which is far quicker than reading them.
-func (m *matcher) mightMatch(raw []byte, scratch *[]byte) bool {
-	*scratch = lowerASCII((*scratch)[:0], raw)
-	for _, needle := range m.needles {
-		if !bytes.Contains(*scratch, needle) {
-			return slices.ContainsFunc(oddSpellings[:], func(odd string) bool { return bytes.Contains(raw, []byte(odd)) })
-		}
-	}
-	return true
 }
 
 // match reports whether a text has every pattern, and where the first is.

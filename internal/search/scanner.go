@@ -17,11 +17,10 @@ type scanner struct {
 	*search
 	entries *index.EntryScanner
 	loader  *history.Loader
-	folded  []byte
 }
 
 func (s *search) newScanner(conn *sqlite.Conn) *scanner {
-	return &scanner{search: s, entries: s.history.Index.NewEntryScanner(conn), loader: s.history.NewLoader()}
+	return &scanner{search: s, entries: s.history.Index.NewEntryScanner(conn), loader: s.history.NewScanningLoader(conn)}
 }
 
 func (s *scanner) scan(ctx context.Context, block index.Block) error {
@@ -35,7 +34,7 @@ func (s *scanner) scan(ctx context.Context, block index.Block) error {
 				return err
 			}
 		}
-		if !s.matcher.mightMatch(text, &s.folded) {
+		if !s.matcher.mightMatch(text) {
 			return nil
 		}
 		return s.confirm(ctx, c.Row)

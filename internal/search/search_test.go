@@ -177,7 +177,7 @@ func FuzzNothingRulesOutATrueMatch(f *testing.F) {
 			return
 		}
 		m.spans(snippet(ansi.Strip(text), first, false))
-		if !m.mightMatch([]byte(text), new([]byte)) {
+		if !m.mightMatch([]byte(text)) {
 			t.Errorf("%q is ruled out of %q by its bytes", query, text)
 		}
 		var set terms.Set

@@ -27,7 +27,7 @@ func (c *Conn) Many(sql string, use func(*Binder)) error {
 func (c *Conn) InsertAll(table, columns string, rows int, bind func(b *Binder, row int)) error {
 	values := "(?" + strings.Repeat(", ?", strings.Count(columns, ",")) + ")"
 	next := 0
-	for _, atOnce := range [...]int{32, 1} {
+	for _, atOnce := range [...]int{32, 6, 1} {
 		if rows-next < atOnce {
 			continue
 		}

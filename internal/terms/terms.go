@@ -33,13 +33,16 @@ func IsWordRune(r rune) bool {
 	if r < utf8.RuneSelf {
 		return foldASCII[r] != 0
 	}
+	if r >= '←' && r < '①' || r >= '─' && r < '❶' { // arrows and box drawing, which fill tools' output
+		return false
+	}
 	return (unicode.IsLetter(r) || unicode.IsNumber(r) || unicode.IsMark(r)) && !IsUnspaced(r)
 }
 
 // IsUnspaced reports whether a rune is of a script in which a word can start anywhere.
 func IsUnspaced(r rune) bool {
 	const prolongedSoundMark = 'ー'
-	return r >= 0x0e00 && (r == prolongedSoundMark ||
+	return r >= 0x0e00 && (r < 0x1200 || r >= 0x2e80) && (r == prolongedSoundMark ||
 		unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai))
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode"
 
 	"quoth/internal/ansi"
 )
@@ -46,4 +47,13 @@ func FuzzASetFindsWhatAQueryAsksFor(f *testing.F) {
 			t.Errorf("%q has the terms %q, want %q", text, got, want)
 		}
 	})
+}
+
+func TestShortcutsAgreeWithUnicode(t *testing.T) {
+	for r := range rune(0x3000) {
+		unspaced := unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai)
+		if IsUnspaced(r) != unspaced || IsWordRune(r) != (unicode.In(r, unicode.L, unicode.N, unicode.M) && !unspaced) {
+			t.Errorf("%U is in the wrong class", r)
+		}
+	}
 }
