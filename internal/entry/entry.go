@@ -83,7 +83,7 @@ const (
 )
 
 // Has reports whether any of the given flags is set.
-func (f Flags) Has(any Flags) bool { return f&any != 0 }
+func (f Flags) Has(some Flags) bool { return f&some != 0 }
 
 // IsCopy reports whether the entry repeats another, and so counts nowhere.
 func (e *Entry) IsCopy() bool { return e.CopyOf != "" }

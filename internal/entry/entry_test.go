@@ -8,7 +8,7 @@ import (
 func TestParseID(t *testing.T) {
 	for text, want := range map[string]ID{
 		"claudecode:s1:u1":            {"claudecode", "s1", "u1"},
-		" claudecode:s1:u1#2.40 ":     {"claudecode", "s1", "u1#2.40"},
+		"\tclaudecode:s1:u1#2.40\n":   {"claudecode", "s1", "u1#2.40"},
 		"claudecode:laptop:s1:u1":     {"claudecode", "s1", "u1"},
 		"slack:T1:C1:1700000000.0001": {"slack", "T1:C1", "1700000000.0001"},
 		"slack:C1:1700000000.0001":    {},

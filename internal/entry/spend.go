@@ -64,4 +64,4 @@ const (
 )
 
 // Has reports whether any of the given flags is set.
-func (f SpendFlags) Has(any SpendFlags) bool { return f&any != 0 }
+func (f SpendFlags) Has(some SpendFlags) bool { return f&some != 0 }

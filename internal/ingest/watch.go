@@ -66,7 +66,7 @@ func (s *Syncer) Watch(ctx context.Context, options WatchOptions) error {
 			if first := len(w.hints) == 0; w.hint(event) && first {
 				settle.Reset(settleTime)
 			}
-		case <-failures: // events were lost
+		case <-failures: //nolint:errcheck // whatever it was, events were lost
 			poll.Reset(settleTime)
 		case <-settle.C:
 			if w.syncHints(ctx); len(w.hints) > 0 {

@@ -137,8 +137,8 @@ func (s *Splitter) hold(data []byte) {
 	}
 	total := int64(len(s.held)+len(data)) + s.dropped
 	keep := min(keptOfOversized, s.maxRecord())
-	start := append(make([]byte, 0, keep), s.held[:min(keep, len(s.held))]...)
-	s.held = append(start, data[:min(keep-len(start), len(data))]...)
+	start := s.held[:min(keep, len(s.held))]
+	s.held = slices.Concat(start, data[:min(keep-len(start), len(data))])
 	s.dropped = total - int64(len(s.held))
 }
 

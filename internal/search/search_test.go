@@ -14,7 +14,7 @@ import (
 	"quoth/internal/history"
 	"quoth/internal/history/historytest"
 	"quoth/internal/index"
-	. "quoth/internal/source/claudecode/claudetest" //nolint:staticcheck // the sessions read as scripts
+	. "quoth/internal/source/claudecode/claudetest"
 	"quoth/internal/terms"
 )
 

@@ -6,7 +6,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"quoth/internal/history/historytest"
-	. "quoth/internal/source/claudecode/claudetest" //nolint:staticcheck // the sessions read as scripts
+	. "quoth/internal/source/claudecode/claudetest"
 )
 
 func synced(t *testing.T, sessions ...*Session) *historytest.Scratch {

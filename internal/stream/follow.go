@@ -36,7 +36,7 @@ func (r *Recorder) Follow(to io.Writer, from io.Reader) (os.Signal, error) {
 		return nil, err
 	case stop := <-signals:
 		select {
-		case <-ended:
+		case <-ended: //nolint:errcheck // the signal is the cause
 		case <-signals:
 		case <-time.After(lastWords):
 		}

@@ -125,8 +125,8 @@ func (c *Checkup) addFolder(root string, owner source.Source, own map[string]arc
 		return
 	}
 	folder, resolved := Folder{Path: root}, root
-	if real, err := filepath.EvalSymlinks(root); err == nil {
-		folder.Exists, resolved = true, real
+	if target, err := filepath.EvalSymlinks(root); err == nil {
+		folder.Exists, resolved = true, target
 	}
 	if owner != nil {
 		folder.Origin = owner.Origin()

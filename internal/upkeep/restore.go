@@ -194,7 +194,7 @@ func sameBytes(a, b io.Reader) (bool, error) {
 				return false, err
 			}
 		}
-		if same := bytes.Equal(bufferA[:n], bufferB[:m]); !same || errA != nil {
+		if same := bytes.Equal(bufferA[:n], bufferB[:m]); !same || n < len(bufferA) {
 			return same, nil
 		}
 	}

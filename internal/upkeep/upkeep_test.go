@@ -13,7 +13,7 @@ import (
 	"quoth/internal/history/historytest"
 	"quoth/internal/index"
 	"quoth/internal/ingest"
-	. "quoth/internal/source/claudecode/claudetest" //nolint:staticcheck // the sessions read as scripts
+	. "quoth/internal/source/claudecode/claudetest"
 	"quoth/internal/sqlite"
 )
 
@@ -135,10 +135,15 @@ func TestVerify(t *testing.T) {
 			func(h *historytest.Scratch, _ string) { tamper(h, h.Archive.Path(), flipABit) }, ".jsonl: bytes 0 to", true,
 		},
 		"a flipped bit whose source is gone": {
-			func(h *historytest.Scratch, log string) { tamper(h, h.Archive.Path(), flipABit); h.Must(os.Remove(log)) }, ".jsonl: bytes 0 to", false,
+			func(h *historytest.Scratch, log string) {
+				tamper(h, h.Archive.Path(), flipABit)
+				h.Must(os.Remove(log))
+			}, ".jsonl: bytes 0 to", false,
 		},
 		"a wrong index": {
-			func(h *historytest.Scratch, _ string) { tamper(h, h.Index.Path(), "UPDATE entry SET text = 'Fell' WHERE id = 1") }, "index.db: its entries differ", true,
+			func(h *historytest.Scratch, _ string) {
+				tamper(h, h.Index.Path(), "UPDATE entry SET text = 'Fell' WHERE id = 1")
+			}, "index.db: its entries differ", true,
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -98,7 +98,7 @@ func TestBadRequestsAreExplained(t *testing.T) {
 		{"/usage?measure=joy", 400, "cost or tokens"},
 		{"/monitor?feed=loud", 400, "compact or verbose"},
 		{"/api/v1/nowhere", 404, `{"error":`},
-		{"/api/v1/messages?autor=human", 400, "not a parameter"},
+		{"/api/v1/messages?writer=human", 400, "not a parameter"},
 		{"/api/v1/messages?author=robot", 400, "use one of"},
 		{"/api/v1/messages?turn=0", 400, "counts from 1"},
 		{"/api/v1/messages?turn=1", 400, "conversation"},

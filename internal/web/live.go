@@ -46,7 +46,7 @@ type topic func(s *Server, ctx context.Context, w *watch, what change, push func
 func (s *Server) serveLive(w http.ResponseWriter, r *http.Request) error {
 	socket, err := websocket.Accept(w, r, nil)
 	if err != nil {
-		return nil //nolint:nilerr // Accept has answered
+		return nil // Accept has answered
 	}
 	defer socket.CloseNow() //nolint:errcheck // the page has gone
 	socket.SetReadLimit(largestWatch)

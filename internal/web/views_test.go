@@ -37,6 +37,7 @@ func TestChatAndVerboseInABrowser(t *testing.T) {
 	b.click(".is-user .about summary")
 	b.shows(".is-user .evidence", "claudecode:68b59065")
 	b.shows(".is-user .record", `"parentUuid"`)
+	b.until(`(scrollTo(0, document.body.scrollHeight), $(".card.boundary"))`)
 	b.follow(".card.boundary .when")
 	b.until(`onScreen($(".boundary.target"))`)
 

@@ -82,7 +82,7 @@ func TestCards(t *testing.T) {
 			},
 			[]string{`<li class="chosen">a, b<`, "<li>c</li>", `<li class="chosen">d<`, `"chosen written">mine<`},
 		},
-		"MCP arguments": {[]entry.Entry{call(entry.MCPTool, entry.Detail{Input: `{"n":1}`})}, []string{"<dt>n</dt><dd>1</dd>"}},
+		"MCP arguments": {[]entry.Entry{call(entry.MCPTool, entry.Detail{Input: `{"n":1}`})}, []string{"<span>n</span> 1</span>"}},
 		"image by its bytes": {
 			[]entry.Entry{made(entry.User, entry.ByHuman, "", entry.Detail{Media: &entry.Media{Type: "text/html", Base64: tinyGIF}})},
 			[]string{`src="data:image/gif;base64,`},
@@ -103,7 +103,7 @@ func TestCards(t *testing.T) {
 		got := exported(t, true, test.entries...)
 		for _, want := range test.want {
 			if !strings.Contains(got, want) {
-				t.Errorf("%s: no %s in\n%s", name, want, got[strings.Index(got, "<body>"):])
+				t.Errorf("%s: no %s in\n%s", name, want, got[max(0, strings.Index(got, "<body>")):])
 			}
 		}
 	}

@@ -10,7 +10,7 @@ import (
 	"quoth/internal/entry"
 	"quoth/internal/source"
 	"quoth/internal/source/claudecode"
-	. "quoth/internal/source/claudecode/claudetest" //nolint:staticcheck // the sessions read as scripts
+	. "quoth/internal/source/claudecode/claudetest"
 	"quoth/internal/source/sourcetest"
 )
 
