@@ -95,6 +95,9 @@ func classOf(e *entry.Entry) string {
 	if e.Subtype == entry.Decision {
 		class += " decision"
 	}
+	if e.Origin == entry.SlackOrigin && e.Subtype == entry.Reply {
+		class += " in-thread"
+	}
 	if Error.Holds(e) {
 		class += " failed"
 	}

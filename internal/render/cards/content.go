@@ -41,7 +41,7 @@ func (r *Renderer) fill(c *card, s *subject) {
 		r.showRecord(c, s)
 	default:
 		c.showEvent(s)
-		if c.isEmpty() && c.Title == "" && c.Duration == "" && !s.IsBoundary() {
+		if c.isEmpty() && c.Title == "" && s.detail.Title == "" && c.Duration == "" && !s.IsBoundary() {
 			r.showRecord(c, s)
 		}
 	}
