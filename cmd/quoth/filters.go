@@ -98,5 +98,5 @@ func (a *app) filter(f *filterFlags) (index.Filter, error) {
 
 // warnCut says that a list was cut at its limit.
 func (a *app) warnCut(limit int, things string) {
-	a.warn("Showing the first %d %s; --limit 0 shows them all.", limit, things)
+	a.warn("There are more %s than the limit of %d; --limit 0 shows them all.", things, limit)
 }

@@ -15,6 +15,14 @@ import (
 // SQL runs one read-only statement on the index. It shows visit the names of the columns, with no values,
 // and then each row, whose values are nil, int64, float64, string or []byte.
 func (h *History) SQL(ctx context.Context, query string, visit func(columns []string, values []any) error) error {
+	err := h.runSQL(ctx, query, visit)
+	if err != nil && ctx.Err() != nil { // it may have been interrupted at any step
+		return ctx.Err()
+	}
+	return err
+}
+
+func (h *History) runSQL(ctx context.Context, query string, visit func(columns []string, values []any) error) error {
 	conn, err := sqlite.Connect(h.Index.Path(), sqlite3.OPEN_READONLY)
 	if err != nil {
 		return err
@@ -44,9 +52,6 @@ func (h *History) SQL(ctx context.Context, query string, visit func(columns []st
 		if err := visit(columns, values); err != nil {
 			return err
 		}
-	}
-	if ctx.Err() != nil {
-		return ctx.Err()
 	}
 	return explainSQL(statement.Err())
 }

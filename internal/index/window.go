@@ -56,7 +56,7 @@ func newProbe(rows []*newRow) (p *probe, possible bool) {
 		if row.NeedsWhole() {
 			return nil, false
 		}
-		row.Names(func(name entry.Name) {
+		row.Seeks(func(name entry.Name) {
 			p.names[name&nameMask] = true
 			p.sieve[uint16(name)>>3] |= 1 << (name & 7)
 		})
@@ -82,6 +82,10 @@ func (p *probe) touches(turn *storedTurn, names []byte) bool {
 	}
 	return false
 }
+
+// largestRepeatedWindow is how many entries may be linked again by each transaction of a long sync. With more,
+// it is quicker to link the whole conversation once, at the end.
+const largestRepeatedWindow = 50_000
 
 // findWindow finds the turn from which a conversation must be linked again to take in new rows. It reports
 // false if the conversation has to be linked whole.
@@ -111,6 +115,9 @@ func (c *change) findWindow(l *linking, g *growth, s standing) (found bool, err 
 	}
 	if err != nil || first <= 0 || slices.ContainsFunc(turns[first:], func(t storedTurn) bool { return t.entangled }) {
 		return false, err
+	}
+	if !c.last && s.length-turns[first].Seq > largestRepeatedWindow {
+		return false, nil
 	}
 	l.From, l.before = turns[first].Position, turns[:first]
 	return true, nil

@@ -43,6 +43,7 @@ type change struct {
 	files             map[int64]*spine.File
 	growing           map[string]*growth
 	inOrder           []*growth
+	last              bool // of a sync
 }
 
 // growth is what one transaction adds to a conversation.
@@ -79,6 +80,7 @@ func (w *Writer) change(do func(*change) error) error {
 // stale, to be settled once however often they change: by the last Apply of a sync, or after a crash by Settle.
 func (w *Writer) Apply(updates []*Update, last bool) error {
 	return w.change(func(c *change) error {
+		c.last = last
 		applied := map[int64]bool{}
 		from := 0
 		for i, u := range updates {

@@ -9,18 +9,55 @@ import (
 // An append need not link a long conversation again. New nodes can change only the turns that share a name
 // with them, so linking starts at the last clean turn before the earliest of those.
 
-// Names shows visit every name by which a node can affect, or be affected by, another of its conversation.
+// Names shows visit every name by which a node can be affected by a later one of its conversation.
 func (n *Node) Names(visit func(entry.Name)) {
+	n.sharedNames(visit)
+	n.roleNames(visit, func(target entry.Name) { visit(pointerTo(target)) })
+}
+
+// Seeks shows visit the Names of the nodes that a new one can affect.
+func (n *Node) Seeks(visit func(entry.Name)) {
+	n.sharedNames(visit)
+	n.roleNames(func(own entry.Name) {
+		visit(own)
+		visit(pointerTo(own))
+	}, visit)
+}
+
+func pointerTo(name entry.Name) entry.Name { return name.With(1) }
+
+// roleNames shows the names of the call or lane that a node is, and of those that it points to. Two that point
+// to the same one, such as calls with one brief, do not affect each other unless it is there.
+func (n *Node) roleNames(is, pointsTo func(entry.Name)) {
 	links := &n.Links
-	for _, name := range [...]entry.Name{
-		n.recordName(), links.Key, links.Match, links.Parent, links.Call, links.Lane, links.Under, links.Spawns, links.RewindsTo,
-	} {
+	switch {
+	case links.Call == 0:
+	case n.isCall() || n.Flags.Has(entry.Loose):
+		is(links.Call)
+	default:
+		pointsTo(links.Call)
+	}
+	for _, name := range [...]entry.Name{links.Spawns, links.Under} {
+		if name != 0 {
+			pointsTo(name)
+		}
+	}
+	if links.Words != 0 && n.isCall() {
+		pointsTo(links.Words)
+	}
+	if !n.inMainFlow() {
+		if is(links.Lane); links.Words != 0 && n.Class.Kind == entry.User {
+			is(links.Words)
+		}
+	}
+}
+
+func (n *Node) sharedNames(visit func(entry.Name)) {
+	links := &n.Links
+	for _, name := range [...]entry.Name{n.recordName(), links.Key, links.Match, links.Parent, links.RewindsTo} {
 		if name != 0 {
 			visit(name)
 		}
-	}
-	if links.Words != 0 && (n.isCall() || !n.inMainFlow() && n.Class.Kind == entry.User) {
-		visit(links.Words)
 	}
 	for _, name := range links.Withdraws {
 		visit(name)

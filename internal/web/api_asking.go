@@ -96,7 +96,7 @@ func (s *Server) apiSQL(ctx context.Context, c *call) (any, error) {
 	})
 	switch {
 	case errors.Is(err, context.DeadlineExceeded):
-		return nil, badRequest("The query ran for more than %v; `quoth sql` has no such limit.", longestQuery)
+		return nil, badRequest("The query ran for more than %v; `quoth sql` can be given longer.", longestQuery)
 	case errors.Is(err, sqlite.ErrStop):
 		return table, nil
 	}
