@@ -56,26 +56,35 @@ var hostileScraps = []string{
 
 // A renderer that lets HTML through must find none, and must find the next entry where it belongs.
 func TestNoTextBreaksOutOfItsItem(t *testing.T) {
-	parse := parser.New(parser.WithExtensions(extension.NewGFMParser()))
-	renderer := html.New(html.WithUnsafe(), html.WithExtensions(extension.NewGFMHTMLRenderer()))
-	escaped := regexp.MustCompile(`<b>|<!--|</li></ul>|<img|<h\d|href="(javascript|/u)`)
-	last := regexp.MustCompile(`</li>\n<li>\n?(<p>)?<strong>User</strong> · [^<]*\n\[x\](</p>\n)?</li>\n</ul>\n$`)
-	atMargin := regexp.MustCompile(`(?m)^\S`)
 	random := rand.New(rand.NewPCG(2, 2))
 	for range 3000 {
-		hostile := hostileEntry(random)
-		source := []byte(markdownOf(t, View{Verbose: true}, hostile, sample(entry.User, entry.ByHuman, "[x]")))
-		var page strings.Builder
-		expect(t, renderer.Render(&page, source, parse.Parse(source)), nil)
-		if len(atMargin.FindAll(source, -1)) != 2 || escaped.MatchString(page.String()) || !last.MatchString(page.String()) {
-			t.Fatalf("%q\nbecame\n%s\nand then\n%s", hostile.Text, source, &page)
-		}
+		checkKeptInItsItem(t, hostileEntry(random))
+	}
+}
+
+var (
+	gfmParser   = parser.New(parser.WithExtensions(extension.NewGFMParser()))
+	gfmRenderer = html.New(html.WithUnsafe(), html.WithExtensions(extension.NewGFMHTMLRenderer()))
+	escaped     = regexp.MustCompile(`<b>|<!--|</li></ul>|<img|<h\d|href="(javascript|/u)`)
+	lastItem    = regexp.MustCompile(`</li>\n<li>\n?(<p>)?<strong>User</strong> · [^<]*\n\[x\](</p>\n)?</li>\n</ul>\n$`)
+	atMargin    = regexp.MustCompile(`(?m)^\S`)
+)
+
+func checkKeptInItsItem(t *testing.T, hostile entry.Entry) {
+	source := []byte(markdownOf(t, View{Verbose: true}, hostile, sample(entry.User, entry.ByHuman, "[x]")))
+	var page strings.Builder
+	expect(t, gfmRenderer.Render(&page, source, gfmParser.Parse(source)), nil)
+	if len(atMargin.FindAll(source, -1)) != 2 || escaped.MatchString(page.String()) || !lastItem.MatchString(page.String()) {
+		t.Fatalf("%q\nbecame\n%s\nand then\n%s", hostile.Text, source, &page)
 	}
 }
 
 func hostileEntry(random *rand.Rand) entry.Entry {
-	text := func() string { return jumble(random, hostileScraps) }
-	switch random.IntN(6) {
+	return entryOf(random.IntN(6), func() string { return jumble(random, hostileScraps) })
+}
+
+func entryOf(sort int, text func() string) entry.Entry {
+	switch sort {
 	case 0:
 		return sample(entry.ToolResult, entry.ByTool, text())
 	case 1:

@@ -75,19 +75,33 @@ func TestFoldSaysWhatItLeftOut(t *testing.T) {
 }
 
 func TestNoTextReachesTheMarginOrTheTerminal(t *testing.T) {
-	ourStyles := regexp.MustCompile("\x1b\\[[0-9;]+m")
 	random := rand.New(rand.NewPCG(3, 3))
 	for range 3000 {
-		terminal := Terminal{Width: 40 * random.IntN(3), Colour: random.IntN(2) == 0}
-		e := hostileEntry(random)
-		text := ourStyles.ReplaceAllString(printed(t, View{Terminal: terminal, Verbose: true}, e), "")
-		expect(t, Safe(text), text)
-		for i, line := range strings.Split(text, "\n") {
-			if i > 0 && line != "" && !strings.HasPrefix(line, "  ") || terminal.Width > 0 && Width(line) > terminal.Width {
-				t.Fatalf("at width %d, %q gave the line %q", terminal.Width, e.Text, line)
-			}
+		checkKeptFromTheMargin(t, Terminal{Width: 40 * random.IntN(3), Colour: random.IntN(2) == 0}, hostileEntry(random))
+	}
+}
+
+var ourStyles = regexp.MustCompile("\x1b\\[[0-9;]+m")
+
+func checkKeptFromTheMargin(t *testing.T, terminal Terminal, e entry.Entry) {
+	text := ourStyles.ReplaceAllString(printed(t, View{Terminal: terminal, Verbose: true}, e), "")
+	expect(t, Safe(text), text)
+	for i, line := range strings.Split(text, "\n") {
+		if i > 0 && line != "" && !strings.HasPrefix(line, "  ") || terminal.Width > 0 && Width(line) > terminal.Width {
+			t.Fatalf("at width %d, %q gave the line %q", terminal.Width, e.Text, line)
 		}
 	}
+}
+
+func FuzzTerminalAndMarkdown(f *testing.F) {
+	for _, scrap := range hostileScraps {
+		f.Add("a\n"+scrap+" b", uint8(len(scrap)))
+	}
+	f.Fuzz(func(t *testing.T, text string, sort uint8) {
+		e := entryOf(int(sort%3), func() string { return strings.ToValidUTF8(text, "?") })
+		checkKeptFromTheMargin(t, Terminal{Width: 40 * int(sort/3%3), Colour: true}, e)
+		checkKeptInItsItem(t, e)
+	})
 }
 
 func TestAResultNamesItsCallOnlyWhenOthersCameBetween(t *testing.T) {

@@ -3,6 +3,7 @@ package cards
 import (
 	"crypto/sha256"
 	"encoding/base64"
+	"regexp"
 	"strconv"
 	"strings"
 	"testing"
@@ -109,8 +110,15 @@ func TestCards(t *testing.T) {
 	}
 }
 
-func TestEveryFieldOfEveryCardStaysText(t *testing.T) {
-	const markup = `"'><script>alert(1)</script>`
+func FuzzEveryFieldOfEveryCardStaysText(f *testing.F) {
+	f.Add(`"'><script>alert(1)</script>`)
+	f.Add("[a](javascript:b) ![c](http://d/e) \x1b[31m<img src=f>\n```go\n<article>")
+	f.Fuzz(checkCardsStayText)
+}
+
+var liveMarkup = regexp.MustCompile(`(?i)<(script|img|iframe)|<a [^>]*href="(javascript|data)`)
+
+func checkCardsStayText(t *testing.T, markup string) {
 	detail := entry.Detail{
 		Title: markup + "t", Facts: []entry.Fact{{Name: markup, Value: markup}}, Input: markup, Command: markup, Markdown: markup,
 		Edits: []entry.Replacement{{Old: markup, New: markup + "n"}}, Todos: []entry.Todo{{Text: markup, Status: markup}}, Leaf: markup,
@@ -125,7 +133,7 @@ func TestEveryFieldOfEveryCardStaysText(t *testing.T) {
 		}
 	}
 	got := exported(t, true, entries...)
-	if strings.Contains(got, "<script") || strings.Count(got, "<article") != len(entries) {
+	if liveMarkup.MatchString(got) || strings.Count(got, "<article") != len(entries) {
 		t.Errorf("markup got through, or a card is missing:\n%s", got)
 	}
 }
