@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 from collections import Counter
+from collections.abc import Iterator
 from datetime import datetime, timezone
 from pathlib import Path
 
@@ -17,16 +18,19 @@ RECIPES = ["Cost by person and project", "Behaviour by segment", "Thinking again
 UNCOMPARED = {"text", "title", "path", "machine", "position"}
 TIMES = {"time", "started", "ended"}
 
+Value = str | float | None
+Rows = list[dict[str, Value]]
+
 engine, work, projects = sys.argv[1], Path(sys.argv[2]), Path(sys.argv[3])
 
 
-def quoth(machine, *arguments):
+def quoth(machine: str, *arguments: str | Path) -> str:
     """Runs quoth in a scratch home, with none of this environment."""
     environment = {"HOME": str(work / machine), "QUOTH_DATA": str(work / machine / "data"), "QUOTH_MACHINE": machine}
     return subprocess.run([work / "quoth", *arguments], env=environment, check=True, text=True, stdout=subprocess.PIPE).stdout
 
 
-def write_lake():
+def write_lake() -> None:
     """The desktop has every project but the last, and the laptop an earlier state of the first. The server has the
     last, and a copy of the first."""
     folders = sorted(folder for folder in projects.iterdir() if folder.is_dir())
@@ -41,20 +45,20 @@ def write_lake():
         quoth("merged", "merge", work / machine / "data")
 
 
-def documented(heading):
+def documented(heading: str) -> list[str]:
     """The statements of the first SQL block under a heading."""
     page = (Path(__file__).parent.parent / "docs/lake.md").read_text()
     block = re.search(rf"^### {heading}\n.*?```sql\n(.*?)```", page, re.S | re.M).group(1)
     return [sql.strip() for sql in block.replace("/mnt/team/lake", str(work / "lake")).split(";") if sql.strip()]
 
 
-def ask_quoth(query):
+def ask_quoth(query: str) -> Rows:
     owner = " ".join(f"WHEN '{machine}' THEN '{name}'" for machine, name in OWNERS.items())
     with_owner = f"WITH api_calls AS (SELECT *, CASE machine {owner} END AS owner FROM main.api_calls) "
     return [json.loads(line) for line in quoth("merged", "sql", "--json", with_owner + query).split("\n") if line]
 
 
-def ask_duckdb(queries):
+def ask_duckdb(queries: list[str]) -> Iterator[Rows]:
     setup = [*documented("DuckDB"), *documented("Counting once")]
     for query in queries:
         script = ";\n".join([*setup, f"COPY ({query}) TO '{work}/answer.json';"])
@@ -62,7 +66,7 @@ def ask_duckdb(queries):
         yield [json.loads(line) for line in (work / "answer.json").read_text().split("\n") if line]
 
 
-def ask_spark(queries):
+def ask_spark(queries: list[str]) -> Iterator[Rows]:
     from pyspark.find_spark_home import _find_spark_home
     from pyspark.sql import SparkSession
 
@@ -91,7 +95,7 @@ def ask_spark(queries):
         spark.stop()
 
 
-def comparable(column, value):
+def comparable(column: str, value: Value) -> Value:
     if value is None or isinstance(value, str) and column not in TIMES:
         return value
     if column in TIMES:
@@ -99,9 +103,9 @@ def comparable(column, value):
     return round(float(value), 9)
 
 
-def agree(name, want, got):
-    columns = [column for column in (want or [{}])[0] if column not in UNCOMPARED and (column != "owner" or name in RECIPES)]
-    want, got = (Counter(tuple(comparable(column, row.get(column)) for column in columns) for row in rows) for rows in (want, got))
+def agree(name: str, wanted: Rows, given: Rows) -> bool:
+    columns = [column for column in (wanted or [{}])[0] if column not in UNCOMPARED and (column != "owner" or name in RECIPES)]
+    want, got = (Counter(tuple(comparable(column, row.get(column)) for column in columns) for row in rows) for rows in (wanted, given))
     if want and want == got:
         print(f"ok    {name}: {want.total()} rows")
         return True

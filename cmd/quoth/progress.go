@@ -14,7 +14,7 @@ import (
 // syncWithProgress syncs, with a progress bar on a terminal if that takes a while.
 func (a *app) syncWithProgress(ctx context.Context, h *history.History, request ingest.Request) (ingest.Report, error) {
 	terminal, started, drawn := render.Detect(a.errOut), time.Now(), false
-	if terminal.Interactive {
+	if a.welcome(h); terminal.Interactive {
 		request.OnProgress = func(p ingest.Progress) {
 			if time.Since(started) > 300*time.Millisecond && p.Total > 0 {
 				fmt.Fprint(a.errOut, "\r", progressBar(p, terminal.Width), "\x1b[K")

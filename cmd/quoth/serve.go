@@ -42,6 +42,7 @@ new each time, unless QUOTH_TOKEN sets it.`,
 		if a.noSync {
 			h.Roots = nil
 		}
+		a.welcome(h)
 		return a.serve(cmd.Context(), h, flags)
 	}
 	return cmd

@@ -39,6 +39,8 @@ CREATE TABLE decision (
 
 // Archive is an open archive.db. It is safe for concurrent use, by several processes too.
 type Archive struct {
+	// IsNew says that opening it made it.
+	IsNew bool
 	// ID is random, and tells this archive from any other that is put in its place.
 	ID string
 	// Machine names the items that are archived here. It is fixed when the archive is made.
@@ -71,6 +73,7 @@ func (a *Archive) prepare(conn *sqlite.Conn, machine string) error {
 	version, err := conn.Format(applicationID)
 	if err == nil && version == 0 {
 		version, err = conn.Create(applicationID, Format, 8192, func() error {
+			a.IsNew = true
 			if err := conn.Script(schema); err != nil {
 				return err
 			}

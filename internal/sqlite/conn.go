@@ -128,15 +128,6 @@ func (c *Conn) Close() error {
 	return c.Raw.Close()
 }
 
-// OrNull binds a zero value as NULL.
-func OrNull[T comparable](value T) any {
-	var zero T
-	if value == zero {
-		return nil
-	}
-	return value
-}
-
 func bind(statement *sqlite3.Stmt, at int, arg any) error {
 	switch value := arg.(type) {
 	case nil:
