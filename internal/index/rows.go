@@ -36,7 +36,12 @@ func storedThread(thread string) string {
 }
 
 func (c *change) bindPlacement(b *sqlite.Binder, p *placement) {
-	b.Ints(int64(p.seq), int64(p.turn), int64(p.segment), c.dict.classID(p.class), int64(p.flags), p.time, p.pair)
+	class, known := c.classIDs[p.class]
+	if !known {
+		class = c.dict.classID(p.class)
+		c.classIDs[p.class] = class
+	}
+	b.Ints(int64(p.seq), int64(p.turn), int64(p.segment), class, int64(p.flags), p.time, p.pair)
 	b.TextsOrNull(storedThread(p.thread), p.alias, p.copyOf)
 }
 

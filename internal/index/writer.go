@@ -41,6 +41,7 @@ type change struct {
 	conn              *sqlite.Conn
 	lastRow, revision int64
 	files             map[int64]*spine.File
+	classIDs          map[*entry.Class]int64 // an address is quicker to hash than a class
 	growing           map[string]*growth
 	inOrder           []*growth
 	last              bool // of a sync
@@ -58,7 +59,7 @@ type growth struct {
 func (w *Writer) change(do func(*change) error) error {
 	return w.index.write(func(conn *sqlite.Conn) (err error) {
 		w.dict.conn = conn
-		c := &change{Writer: w, conn: conn, files: map[int64]*spine.File{}, growing: map[string]*growth{}}
+		c := &change{Writer: w, conn: conn, files: map[int64]*spine.File{}, growing: map[string]*growth{}, classIDs: map[*entry.Class]int64{}}
 		if c.lastRow, err = conn.Int("SELECT value FROM meta WHERE key = 'last_row'"); err != nil {
 			return err
 		}

@@ -13,6 +13,15 @@ const MaxDepth = 1000
 // node locates one value. The keys and values inside it follow it, up to the node at next.
 type node struct {
 	start, end, next uint32
+	// keys has the keyBit of each of an object's keys. Readers mostly ask for fields that are not there.
+	keys uint32
+}
+
+func keyBit[Text string | []byte](key Text) uint32 {
+	if len(key) == 0 {
+		return 1
+	}
+	return 1 << ((uint(len(key))*5 + uint(key[len(key)-1])) % 32)
 }
 
 // Parser parses one record at a time, reusing its memory.
@@ -70,13 +79,13 @@ func (p *Parser) value(i, depth int) int {
 }
 
 func (p *Parser) members(i int, closer byte, depth int) int {
-	data := p.data
+	data, self := p.data, len(p.nodes)-1
 	if i = skipSpace(data, i+1); i < len(data) && data[i] == closer {
 		return i + 1
 	}
 	for {
 		if closer == '}' {
-			if i = p.key(i); i < 0 {
+			if i = p.key(self, i); i < 0 {
 				return -1
 			}
 		}
@@ -97,7 +106,7 @@ func (p *Parser) members(i int, closer byte, depth int) int {
 }
 
 // key reads a key and its colon, and returns the start of its value, or -1.
-func (p *Parser) key(i int) int {
+func (p *Parser) key(object, i int) int {
 	data := p.data
 	if i >= len(data) || data[i] != '"' {
 		return -1
@@ -106,7 +115,8 @@ func (p *Parser) key(i int) int {
 	if end < 0 {
 		return -1
 	}
-	p.nodes = append(p.nodes, node{uint32(i), uint32(end), uint32(len(p.nodes) + 1)})
+	p.nodes = append(p.nodes, node{start: uint32(i), end: uint32(end), next: uint32(len(p.nodes) + 1)})
+	p.nodes[object].keys |= keyBit(data[i+1 : end-1])
 	if i = skipSpace(data, end); i >= len(data) || data[i] != ':' {
 		return -1
 	}

@@ -61,7 +61,7 @@ func (v Value) Get(path ...string) Value {
 }
 
 func (v Value) member(key string) Value {
-	if !v.IsObject() {
+	if v.parser == nil || v.parser.nodes[v.index].keys&keyBit(key) == 0 {
 		return Value{}
 	}
 	nodes, data := v.parser.nodes, v.parser.data
