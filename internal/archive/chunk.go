@@ -19,7 +19,8 @@ type Chunk struct {
 }
 
 var encoder = sync.OnceValue(func() *zstd.Encoder {
-	e, err := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithWindowSize(ChunkSize))
+	e, err := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithWindowSize(ChunkSize),
+		zstd.WithAllLitEntropyCompression(true)) // else base64, which has no matches, is stored as it is
 	if err != nil {
 		panic(err) // the options are constant
 	}

@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"path/filepath"
@@ -35,10 +36,14 @@ func (r *run) syncSources(ctx context.Context) error {
 	}
 	r.findExcludedFolders(changed)
 	var tasks []task
+	latest := map[string]int64{}
 	for _, c := range changed {
 		r.total.Add(c.size)
-		tasks = append(tasks, task{r.Sources.Group(filepath.ToSlash(c.locator)), func(w *worker) error { return w.takeIn(c) }})
+		group := r.Sources.Group(filepath.ToSlash(c.locator))
+		tasks, latest[group] = append(tasks, task{group, func(w *worker) error { return w.takeIn(c) }}), max(latest[group], c.modified.UnixNano())
 	}
+	// The newest are wanted first. That also mixes projects, whose logs load the workers and the writer differently.
+	slices.SortStableFunc(tasks, func(a, b task) int { return cmp.Compare(latest[b.group], latest[a.group]) })
 	if err := r.perform(ctx, tasks); err != nil {
 		return err
 	}
