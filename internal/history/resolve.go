@@ -92,13 +92,12 @@ func (h *History) Entry(ctx context.Context, reference string, depth Depth) (ent
 		return entry.Entry{}, err
 	}
 	native, _, _ := strings.Cut(id.Native, "/")
-	conditions := []string{"coalesce(e.alias, e.native) = ?"}
-	if id.Origin != entry.SlackOrigin {
-		conditions = append(conditions, "instr(coalesce(e.alias, e.native), ?) = 1 AND NOT instr(e.native, '#')")
+	conditions, err := h.waysToFind(ctx, c, native)
+	if err != nil {
+		return entry.Entry{}, err
 	}
 	for _, condition := range conditions {
-		q := index.EntryQuery{Filter: index.Filter{Conversation: c.ID}, Copies: index.AllCopies, Limit: 2}
-		q.Where.And(condition, native)
+		q := index.EntryQuery{Filter: index.Filter{Conversation: c.ID}, Where: condition, Copies: index.AllCopies, Limit: 2}
 		switch found, err := h.Entries(ctx, q, depth); {
 		case err != nil:
 			return entry.Entry{}, err
@@ -109,6 +108,24 @@ func (h *History) Entry(ctx context.Context, reference string, depth Depth) (ent
 		}
 	}
 	return entry.Entry{}, notFound("%s has no entry %q; `quoth messages %s` lists its entries", c.ID, native, c.ID)
+}
+
+// waysToFind lists the conditions that may find an entry by its native id or the start of that, the cheapest first.
+func (h *History) waysToFind(ctx context.Context, c index.Conversation, native string) (ways []index.Where, err error) {
+	add := func(w index.Where, condition string) {
+		w.And(condition, native)
+		ways = append(ways, w)
+	}
+	const exactly = "coalesce(e.alias, e.native) = ?"
+	place, found, err := h.Index.LikelyPlace(ctx, c.ID, native)
+	if found {
+		add(place, exactly)
+	}
+	add(index.Where{}, exactly)
+	if c.Origin != entry.SlackOrigin {
+		add(index.Where{}, "instr(coalesce(e.alias, e.native), ?) = 1 AND NOT instr(e.native, '#')")
+	}
+	return ways, err
 }
 
 // EntryByRow finds an entry by its Row, such as another's Pair, and loads it.

@@ -14,7 +14,7 @@ import (
 // How many blocks, not counting folds, are sent at once.
 const (
 	blocksBehind    = 4 // the first window is small, so that it shows soon
-	blocksAhead     = 20
+	blocksAhead     = 12
 	blocksPerScroll = 30
 	mostWatched     = 600
 )

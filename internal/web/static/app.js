@@ -2,6 +2,7 @@
 import { startControls } from "./controls.js";
 import { Conversation } from "./conversation.js";
 import { startDisclosure } from "./disclose.js";
+import { painted } from "./dom.js";
 import { startKeys } from "./keys.js";
 import { Live } from "./live.js";
 import { startMonitor } from "./monitor.js";
@@ -12,4 +13,4 @@ startDisclosure();
 startKeys();
 if (live.topic === "conversation") new Conversation(live);
 if (live.topic === "monitor") startMonitor(live);
-live.connect();
+painted.then(() => live.connect());

@@ -79,6 +79,12 @@ export function report(error) {
   toast(`That did not work: ${error instanceof Error ? error.message : error}`);
 }
 
+/** Resolves once the page is on screen, so that what can wait does not compete with that. A hidden page has no frames. */
+export const painted = new Promise((resolve) => {
+  requestAnimationFrame(() => setTimeout(resolve));
+  setTimeout(resolve, 500);
+});
+
 /** The height of the bars that stay at the top of the window. */
 export const topEdge = () => need(".top").offsetHeight + (find(".toolbar")?.offsetHeight ?? 0);
 

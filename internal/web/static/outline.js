@@ -1,4 +1,4 @@
-import { find, load, need, onClick, report } from "./dom.js";
+import { find, load, need, onClick, painted, report } from "./dom.js";
 
 const refreshDelay = 2000;
 
@@ -10,7 +10,7 @@ export class Outline {
   #timer = 0;
 
   constructor() {
-    this.#refresh();
+    painted.then(() => this.#refresh());
     onClick("[aria-controls=outline]", () => this.#setDrawer(!this.#element.classList.contains("open")));
   }
 

@@ -1,5 +1,5 @@
 // Only a window of a conversation is in the page. It grows at the end that the reader nears, and shrinks at the other.
-import { childrenOf, firstInView, load, need, report } from "./dom.js";
+import { childrenOf, firstInView, load, need, painted, report } from "./dom.js";
 
 const mostBlocks = 320;
 const lookAhead = 1500; // pixels
@@ -40,6 +40,7 @@ export class EntryWindow {
     if (this.#loading) return;
     this.#loading = true;
     try {
+      await painted;
       while (this.#isNear("after") || this.#isNear("before")) {
         await this.#extend(this.#isNear("after") ? "after" : "before");
       }
