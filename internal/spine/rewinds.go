@@ -15,20 +15,30 @@ func (c *Conversation) markRewinds() {
 	var previous *Node
 	for _, n := range c.Nodes {
 		t.followOrders(n)
+		switch parent := t.last[n.Links.Parent]; {
+		case parent == nil || previous == nil || parent.Seq >= previous.Seq || !n.inMainFlow() || n.Flags.Has(entry.Repeat):
+		case n.isAside(): // a prompt may yet carry on from the parent, by way of this
+			c.tie(parent, n)
+		case n.Class.Kind == entry.Summary && n.Links.RewindsTo == 0:
+			t.followReturn(n)
+		}
 		if !n.isTreePrompt() || previous != nil && previous.sameRecord(n) {
 			continue
 		}
 		point, base := t.base(n)
 		// A point that is not here may be a broken chain, unless nothing else was asked in between.
 		if old := prompts[point]; old != nil && old.File == n.File && (base != nil || old == previous) {
-			c.abandon(c.recordStart(old), c.recordStart(n))
+			t.leave(old, c.recordStart(old), c.recordStart(n))
 			n.Flags |= entry.Edit
 			if base != nil {
 				c.tie(base, n)
 			}
+		} else {
+			t.followReturn(n)
 		}
 		prompts[point], previous = n, n
 	}
+	c.abandon(t.detours)
 }
 
 func (n *Node) isTreePrompt() bool {
@@ -54,6 +64,7 @@ func (n *Node) isAside() bool {
 type tree struct {
 	c           *Conversation
 	first, last map[entry.Name]*Node
+	detours     detours
 }
 
 func (t *tree) add(n *Node) {
@@ -83,7 +94,7 @@ func (t *tree) base(prompt *Node) (entry.Name, *Node) {
 // followOrders applies the rewinds that a log states outright.
 func (t *tree) followOrders(n *Node) {
 	if target := t.first[n.Links.RewindsTo]; target != nil && target.Seq < n.Seq {
-		t.c.abandon(target, n)
+		t.leave(target, target, n)
 	}
 	for _, name := range n.Links.Withdraws {
 		first := t.first[name]
@@ -108,10 +119,28 @@ func (c *Conversation) recordStart(n *Node) *Node {
 	return c.Nodes[at]
 }
 
-// abandon marks the nodes from one up to, and not including, another.
-func (c *Conversation) abandon(from, to *Node) {
-	c.tie(from, to)
-	for _, n := range c.Nodes[from.Seq-c.From.Seq : to.Seq-c.From.Seq] {
-		n.Flags |= entry.Abandoned
+// leave notes that the talk goes on at one node as it stood at another, without what lies from a third on.
+func (t *tree) leave(asOf, from, to *Node) {
+	t.c.tie(asOf, to)
+	t.c.tie(from, to)
+	t.detours = append(t.detours, &detour{from, to, t.detours.asOf(asOf.Seq)})
+}
+
+// followReturn handles a node that carries on from a branch that was left.
+func (t *tree) followReturn(n *Node) {
+	_, base := t.base(n)
+	if base == nil {
+		return
+	}
+	left := t.detours.over(base, n)
+	to := t.c.recordStart(n)
+	if left == nil || to.Seq <= base.Seq {
+		return
+	}
+	for _, next := range t.c.Nodes[base.Seq-t.c.From.Seq:] {
+		if next == left.to || next == to || next.inMainFlow() && !next.sameRecord(base) && !next.isAside() {
+			t.leave(base, next, to)
+			return
+		}
 	}
 }

@@ -112,6 +112,33 @@ func TestARewindKeepsBothBranchesAndMarksThem(t *testing.T) {
 	}
 }
 
+func TestABranchThatIsReturnedToIsLiveAgain(t *testing.T) {
+	s := NewSession(1)
+	s.User("Plant")
+	fork := s.Reply("Which?")
+	s.User("Apples")
+	apples := s.Reply("How many?")
+	s.User("Ten")
+	s.Reply("Planted ten")
+	s.Parent = apples
+	s.User("Five")
+	five := s.Reply("Planted five")
+	s.Parent = fork
+	s.User("Pears")
+	pears := s.Reply("Planted pears")
+	for _, step := range []struct{ from, prompt, live string }{
+		{five, "Water", "Plant Apples Five Water"},
+		{pears, "Prune", "Plant Pears Prune"},
+		{apples, "Two", "Plant Apples Two"},
+	} {
+		s.Parent = step.from
+		s.User(step.prompt)
+		s.Reply("Done")
+		want(t, synced(t, s), `SELECT group_concat(text, ' ' ORDER BY position) FILTER (WHERE kind = 'user'),
+			sum(kind = 'user') = sum(kind = 'assistant') FROM entries WHERE NOT abandoned`, step.live+"|1")
+	}
+}
+
 func TestToolTrafficAndBrokenChainsAreNoRewinds(t *testing.T) {
 	s := NewSession(1)
 	first := s.User("Count")

@@ -81,7 +81,12 @@ func (g *Generator) Turns(s *Session, turns int) {
 	var later []func()  // what background work has yet to write
 	for range turns {
 		if len(points) > 0 && g.oneIn(8) {
+			left := s.Parent
 			s.Parent = points[g.random.IntN(len(points))]
+			points = append(points, left) // so that it can be returned to
+			if g.oneIn(2) {
+				s.Attach(Fields{"type": "date_change"})
+			}
 		}
 		points = append(points, s.Parent)
 		g.prompt(s)
