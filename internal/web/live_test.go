@@ -53,6 +53,27 @@ func TestLiveAppendAndReconnectInABrowser(t *testing.T) {
 	b.shows(".turns", fmt.Sprintf("ask %d", 69+mostWatched))
 }
 
+func TestAChangeDuringTheOutlinesRefreshIsNotLostInABrowser(t *testing.T) {
+	l := newLog("busy")
+	l.exchanges(0, 1)
+	s := newTestServer(t, l.write)
+	b := s.browse(l.path())
+	b.shows(".turns", "ask 0")
+	b.eval(`void (window.plainFetch = fetch, window.fetch = async (...request) => {
+		const response = await plainFetch(...request);
+		await new Promise((resolve) => { window.release = resolve });
+		return response;
+	})`)
+	l.exchanges(1, 1)
+	must(t, l.write(s.home))
+	b.until("window.release")
+	l.exchanges(2, 1)
+	must(t, l.write(s.home))
+	b.shows(".card", "answer 2")
+	b.eval("(window.fetch = plainFetch, release())")
+	b.shows(".turns", "ask 2")
+}
+
 func TestLateArrivalsChangeCardsInABrowser(t *testing.T) {
 	l := newLog("late")
 	l.user("go")

@@ -7,7 +7,10 @@ export class Outline {
   #element = need("#outline");
   #button = need("[aria-controls=outline]");
   #turn = "";
-  #timer = 0;
+  /** Whether a refresh is waiting or under way. */
+  #busy = true;
+  /** Whether something has changed since the last refresh began. */
+  #stale = false;
 
   constructor() {
     painted.then(() => this.#refresh());
@@ -25,10 +28,14 @@ export class Outline {
   }
 
   refreshSoon() {
-    this.#timer ||= setTimeout(() => this.#refresh(), refreshDelay);
+    this.#stale = true;
+    if (this.#busy) return;
+    this.#busy = true;
+    setTimeout(() => this.#refresh(), refreshDelay);
   }
 
   async #refresh() {
+    this.#stale = false;
     try {
       const { elements } = await load(`${this.#element.dataset.outline}&turn=${this.#turn}`);
       const scrolled = find(".turns", this.#element)?.scrollTop ?? 0;
@@ -38,7 +45,8 @@ export class Outline {
     } catch (error) {
       report(error);
     } finally {
-      this.#timer = 0;
+      this.#busy = false;
+      if (this.#stale) this.refreshSoon();
     }
   }
 
