@@ -15,11 +15,9 @@ func (c *Conversation) markRewinds() {
 	var previous *Node
 	for _, n := range c.Nodes {
 		t.followOrders(n)
-		switch parent := t.last[n.Links.Parent]; {
-		case parent == nil || previous == nil || parent.Seq >= previous.Seq || !n.inMainFlow() || n.Flags.Has(entry.Repeat):
-		case n.isAside(): // a prompt may yet carry on from the parent, by way of this
-			c.tie(parent, n)
-		case n.Class.Kind == entry.Summary && n.Links.RewindsTo == 0:
+		if n.isAside() && t.reachesBehind(n, previous) {
+			c.tie(t.last[n.Links.Parent], n) // a prompt may yet carry on from the parent, by way of this
+		} else if n.Class.Kind == entry.Summary && n.Links.RewindsTo == 0 && t.reachesBehind(n, previous) {
 			t.followReturn(n)
 		}
 		if !n.isTreePrompt() || previous != nil && previous.sameRecord(n) {
@@ -89,6 +87,12 @@ func (t *tree) base(prompt *Node) (entry.Name, *Node) {
 		point = parent.Links.Parent
 	}
 	return point, nil
+}
+
+// reachesBehind reports whether a node's parent lies before a prompt, which may be nil.
+func (t *tree) reachesBehind(n, prompt *Node) bool {
+	parent := t.last[n.Links.Parent]
+	return parent != nil && prompt != nil && parent.Seq < prompt.Seq && n.inMainFlow() && !n.Flags.Has(entry.Repeat)
 }
 
 // followOrders applies the rewinds that a log states outright.
